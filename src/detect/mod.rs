@@ -1,0 +1,197 @@
+//! Finds faces and their landmarks, with Google's BlazeFace and face mesh.
+
+mod boxes;
+mod landmarks;
+mod layers;
+mod network;
+mod tflite;
+
+pub use landmarks::{Landmarks, MESH_POINTS};
+
+use crate::error::{Code, Result};
+use crate::picture::{Affine, Picture, Rect, distance};
+use boxes::{Candidate, INPUT, look, look_in_tiles, look_upright, merge, sigmoid, turned_square};
+use network::Network;
+
+/// The mesh's last layer: x, y and z of each of 468 points.
+const MESH_OUTPUTS: usize = 3 * 468;
+/// An image of at most this many pixels a side may be a tight crop.
+pub const SMALL_IMAGE: usize = 256;
+
+/// A face in a picture.
+#[derive(Clone, Debug)]
+pub struct Detection {
+    /// Where it is.
+    pub rect: Rect,
+    /// The detector's score, from 0 to 1.
+    pub score: f32,
+    /// Its landmarks, in the picture's pixels.
+    pub landmarks: Landmarks,
+}
+
+/// The two networks, ready to run.
+pub struct Detector {
+    boxes: Network,
+    mesh: Network,
+}
+
+/// The channels of a layer that are needed: of the mesh's last, x and y of the kept points.
+fn wanted_channels(channels: usize) -> Vec<usize> {
+    match channels {
+        MESH_OUTPUTS => MESH_POINTS.iter().flat_map(|point| [3 * point, 3 * point + 1]).collect(),
+        _ => (0..channels).collect(),
+    }
+}
+
+fn not_a_network() -> crate::Error {
+    Code::Corrupt.because("A face network is damaged. Reload the page, or build the package again.")
+}
+
+impl Detector {
+    /// Takes MediaPipe's `face_detection_full_range.tflite` and `face_landmark.tflite`.
+    pub fn new(boxes: &[u8], mesh: &[u8]) -> Result<Self> {
+        let read =
+            |bytes| tflite::File::open(bytes).and_then(|file| file.network(wanted_channels)).ok_or_else(not_a_network);
+        Ok(Self { boxes: read(boxes)?, mesh: read(mesh)? })
+    }
+
+    /// Zeroes the weights of the mesh's points that are not used, which halves the compressed file.
+    pub fn trim_mesh(mesh: &mut [u8]) -> Result<()> {
+        let last_layer = tflite::File::open(mesh).and_then(|file| file.largest_weights()).ok_or_else(not_a_network)?;
+        let (wanted, bytes) = (wanted_channels(MESH_OUTPUTS), last_layer.len().div_ceil(MESH_OUTPUTS));
+        let channels = mesh[last_layer].chunks_mut(bytes).enumerate();
+        channels.filter(|(channel, _)| !wanted.contains(channel)).for_each(|(_, weights)| weights.fill(0));
+        Ok(())
+    }
+
+    /// Every face, small ones too, the most prominent first.
+    pub fn all_faces(&self, picture: &Picture) -> Vec<Detection> {
+        let mut candidates: Vec<_> = zooms(picture).iter().flat_map(|&zoom| self.glance(picture, zoom)).collect();
+        candidates.extend(look_in_tiles(&self.boxes, picture, 2));
+        let faces = self.confirm_all(picture, merge(candidates));
+        if faces.is_empty() { self.sideways_faces(picture) } else { faces }
+    }
+
+    /// The faces that a photo is of, the most prominent first. A portrait takes one pass.
+    pub fn main_faces(&self, picture: &Picture) -> Vec<Detection> {
+        let mut faces = self.near_faces(picture);
+        if faces.is_empty() {
+            faces = self.confirm_all(picture, merge(look_in_tiles(&self.boxes, picture, 1)));
+        }
+        if faces.is_empty() { self.sideways_faces(picture) } else { faces }
+    }
+
+    /// The faces that span at least about a tenth of the picture.
+    pub(crate) fn near_faces(&self, picture: &Picture) -> Vec<Detection> {
+        let attempts = zooms(picture).into_iter().map(|zoom| self.confirm_all(picture, self.glance(picture, zoom)));
+        attempts.into_iter().find(|faces| !faces.is_empty()).unwrap_or_default()
+    }
+
+    /// The near faces that are not among `known`.
+    pub(crate) fn newcomers(&self, picture: &Picture, known: &[Rect]) -> Vec<Detection> {
+        let mut candidates = self.glance(picture, 1.0);
+        candidates.retain(|candidate| known.iter().all(|rect| rect.overlap(candidate.rect) < 0.5));
+        self.confirm_all(picture, candidates)
+    }
+
+    /// Follows a face from its place in the frame before, by the mesh alone.
+    pub(crate) fn follow(&self, picture: &Picture, before: &Detection) -> Option<Detection> {
+        let (landmarks, presence) = self.settle(picture, mesh_square(&before.landmarks));
+        let rect = landmarks.face_box();
+        (presence > 0.5 && rect.width >= 8.0 && picture.bounds().contains(rect.centre())).then_some(Detection {
+            rect,
+            score: before.score,
+            landmarks,
+        })
+    }
+
+    /// Both networks' outputs, end to end, to compare with a reference runtime's.
+    pub fn raw_outputs(&self, picture: &Picture) -> Vec<f32> {
+        let input = picture.resized([INPUT; 2]);
+        [self.boxes.run(&input, -1.0), self.mesh.run(&input, 0.0)].concat().concat()
+    }
+
+    /// One pass over a square `zoom` times the size of the picture.
+    fn glance(&self, picture: &Picture, zoom: f32) -> Vec<Candidate> {
+        let bounds = picture.bounds();
+        look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()))
+    }
+
+    /// For photos that lie on their side or their head and carry no EXIF tag.
+    fn sideways_faces(&self, picture: &Picture) -> Vec<Detection> {
+        let (centre, side) = (picture.bounds().centre(), zooms(picture)[0] * picture.bounds().side());
+        let upright = picture.letterbox(Rect::square(centre, side), INPUT);
+        let candidates = [[0.0, 1.0], [0.0, -1.0], [-1.0, 0.0]].into_iter().flat_map(|direction| {
+            let turned = upright.warp(&turned_square(upright.bounds().centre(), INPUT as f32, direction), [INPUT; 2]);
+            look(&self.boxes, &turned, &turned_square(centre, side, direction))
+        });
+        self.confirm_all(picture, merge(candidates.filter(|candidate| candidate.score > 0.7).collect()))
+    }
+
+    fn confirm_all(&self, picture: &Picture, candidates: Vec<Candidate>) -> Vec<Detection> {
+        let mut faces: Vec<Detection> = Vec::new();
+        // Candidates come best first.
+        for candidate in candidates {
+            if faces.iter().all(|face| face.rect.overlap(candidate.rect) < 0.6) {
+                faces.extend(self.confirm(picture, candidate));
+            }
+        }
+        let bounds = picture.bounds();
+        let prominence = |face: &Detection| {
+            face.rect.side() * (1.0 - 1.2 * distance(face.rect.centre(), bounds.centre()) / bounds.side())
+        };
+        faces.sort_by(|a, b| prominence(b).total_cmp(&prominence(a)));
+        faces
+    }
+
+    /// Fits the mesh. Unless both networks are sure, the candidate must be found again, upright and mirrored:
+    /// a face survives that, and a chance pattern seldom does.
+    fn confirm(&self, picture: &Picture, candidate: Candidate) -> Option<Detection> {
+        let Candidate { rect, score, eye_line } = candidate;
+        if !picture.bounds().contains(rect.centre()) {
+            return None;
+        }
+        let (landmarks, presence) = self.settle(picture, turned_square(rect.centre(), 1.5 * rect.side(), eye_line));
+        let is_found_again = |(margin, needed): (f32, f32)| {
+            let mirrored = turned_square(rect.centre(), margin * rect.side(), eye_line).mirrored(INPUT);
+            let again = look(&self.boxes, &picture.warp(&mirrored, [INPUT; 2]), &mirrored);
+            again.iter().any(|other| other.rect.iou(rect) > 0.3 && other.score > needed)
+        };
+        let is_face = presence > 0.9 && score > 0.4 || [(5.0, 0.35), (7.0, 0.5)].into_iter().any(is_found_again);
+        (is_face && landmarks.pose().step() >= 1.0).then_some(Detection { rect, score, landmarks })
+    }
+
+    /// The mesh in `square`, fitted again while it finds the face far from where it was put.
+    /// Returns the landmarks and the probability that they are on a face.
+    fn settle(&self, picture: &Picture, mut square: Affine) -> (Landmarks, f32) {
+        let mut passes = 0;
+        loop {
+            let [points, presence] = self.mesh.run(&picture.warp(&square, [INPUT; 2]), 0.0);
+            let (landmarks, presence) =
+                (Landmarks(points.as_chunks().0.to_vec()).mapped(&square), sigmoid(presence[0]));
+            let better = mesh_square(&landmarks);
+            let corners = [[0.0; 2], [INPUT as f32; 2], [0.0, INPUT as f32]];
+            let moved = corners
+                .map(|corner| distance(square.apply(corner), better.apply(corner)))
+                .into_iter()
+                .fold(0.0, f32::max);
+            passes += 1;
+            if moved < 0.15 * INPUT as f32 * square.step() || presence < 0.5 || passes == 3 {
+                return (landmarks, presence);
+            }
+            square = better;
+        }
+    }
+}
+
+/// The sizes at which to look at a whole picture, the likelier first. A tight crop needs a margin.
+fn zooms(picture: &Picture) -> [f32; 2] {
+    if picture.width.max(picture.height) <= SMALL_IMAGE { [2.0, 1.0] } else { [1.0, 2.0] }
+}
+
+/// The square in which the mesh sees this face best.
+fn mesh_square(landmarks: &Landmarks) -> Affine {
+    let pose = landmarks.pose();
+    let upright = landmarks.mapped(&pose.inverse()).extent();
+    turned_square(pose.apply(upright.centre()), 1.5 * upright.side() * pose.step(), pose.across)
+}
