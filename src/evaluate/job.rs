@@ -1,0 +1,93 @@
+//! One job: one fit, scored with every variant and every count of components.
+
+use super::Experiment;
+use crate::error::{Code, Result, check_range};
+use crate::linalg::{Keep, Matrix};
+use crate::model::{Dataset, Matcher, Settings};
+use crate::scores::{Rate, Scores, best_threshold};
+use serde::{Deserialize, Serialize};
+
+/// The counts of components at which accuracy is measured.
+pub const COUNTS: [usize; 26] =
+    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 25, 30, 35, 40, 50, 60, 80, 100, 130, 160, 200];
+/// A contender that keeps fewer components is fitted with this many, to show what more would do.
+const SWEPT: usize = 40;
+
+/// One variant on one split.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trial {
+    pub scores: Scores,
+    /// The best accuracy on the training photos themselves, and its threshold, if the space has components.
+    pub training: Option<(f64, f32)>,
+    /// The threshold that training gave, for the user's own split.
+    pub calibrated: Option<f32>,
+}
+
+/// What one job found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobResult {
+    pub(super) job: usize,
+    pub(super) trials: Vec<Trial>,
+    /// For the first few of [`COUNTS`]: how many known test photos lie nearest to their own person.
+    pub(super) right_by_count: Vec<usize>,
+}
+
+impl JobResult {
+    /// As plain bytes, to pass between workers.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("memory takes any result")
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        postcard::from_bytes(bytes).map_err(|_| Code::InvalidInput.because("That is not the result of a job."))
+    }
+}
+
+impl Experiment {
+    /// Runs job number `job`.
+    pub fn run(&self, job: usize) -> Result<JobResult> {
+        check_range("The job", job, 0, self.jobs() - 1)?;
+        let (split, (variants, data)) =
+            (&self.splits[job / self.contenders.len()], &self.contenders[job % self.contenders.len()]);
+        let recipe = variants[0].recipe()?;
+        let dataset = || {
+            let mut data = Dataset::new(&self.gallery, recipe, &self.background)?;
+            data.append(&self.own_test).map(|()| data)
+        };
+        let data = data.get_or_init(dataset).as_ref().map_err(Clone::clone)?;
+
+        let keep = if let Keep::Count(count) = recipe.keep { Keep::Count(count.max(SWEPT)) } else { recipe.keep };
+        let (matcher, fitted) = Matcher::fit(data, &split.train, keep);
+        let projected = matcher.project(&data.pick(&split.test));
+        let score = |photos: &[usize], projected: &Matrix, variant: &Settings| {
+            let distance = variant.distance.unwrap_or(recipe.distance);
+            let mut scores = Scores::default();
+            for (photos, projected) in photos.chunks(256).zip(projected.chunks(256)) {
+                let rows = matcher.distances(projected, distance, variant.components.unwrap_or(usize::MAX));
+                photos
+                    .iter()
+                    .zip(rows)
+                    .for_each(|(&photo, distances)| scores.push(photo, data.labels[photo], &distances));
+            }
+            scores
+        };
+        let trial = |variant: &Settings| {
+            let training = fitted.as_ref().and_then(|fitted| {
+                let outcomes = score(&split.train, fitted, variant).outcomes;
+                let threshold = best_threshold(outcomes.iter())?;
+                Some((Rate::tally(outcomes.iter().map(|outcome| outcome.is_right(threshold))).share(), threshold))
+            });
+            let calibrate = || Ok(self.gallery.train(variant, &self.background)?.expectation()?.threshold);
+            let calibrated = (!self.own_test.is_empty()).then(calibrate).transpose()?;
+            Ok(Trial { scores: score(&split.test, &projected, variant), training, calibrated })
+        };
+        let right_with = |&count: &usize| {
+            let scores = score(&split.test, &projected, &Settings { components: Some(count), ..variants[0] });
+            scores.known().filter(|outcome| outcome.nearest == outcome.person).count()
+        };
+        let rank = matcher.pca().map_or(0, |pca| pca.variances.len());
+        let right_by_count = COUNTS.iter().take_while(|&&count| count <= rank).map(right_with).collect();
+        Ok(JobResult { job, trials: variants.iter().map(trial).collect::<Result<_>>()?, right_by_count })
+    }
+}

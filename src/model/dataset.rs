@@ -1,0 +1,160 @@
+//! A gallery as numbers: features and labels, under one recipe.
+
+use super::settings::{FeatureKind, Recipe, Settings};
+use crate::error::{Code, Result};
+use crate::gallery::{Gallery, Photo, Record};
+use crate::picture::Picture;
+use crate::scores::Groups;
+use crate::space::{Face, Features, Framing, Gradients, Likeness};
+use std::collections::BTreeSet;
+
+/// A gallery of gradients with fewer photos or people than this cannot span a space by itself.
+const SPANNING: (usize, usize) = (100, 20);
+/// From this many people, a gallery has strangers enough of its own to set thresholds on.
+pub const ENOUGH_PEOPLE: usize = 8;
+/// The features of one gallery may take this many bytes.
+const MOST_BYTES: u64 = 1_300_000_000;
+
+/// Turns faces into features the way one gallery does.
+#[derive(Clone)]
+pub struct Extractor {
+    pub recipe: Recipe,
+    pub framing: Framing,
+}
+
+impl Extractor {
+    pub fn new(gallery: &Gallery, recipe: Recipe) -> Self {
+        Self { recipe, framing: gallery.framing(recipe.align) }
+    }
+
+    pub fn of_face(&self, face: &Face) -> Features {
+        match self.recipe.features {
+            FeatureKind::Gradients => Gradients::of(face, &self.framing).values,
+            FeatureKind::Pixels => face.framed(&self.framing, self.recipe.size).colored(self.recipe.color).data.into(),
+        }
+    }
+
+    pub fn of_record(&self, record: &Record) -> Result<Features> {
+        match self.recipe.features {
+            FeatureKind::Gradients => Ok(record.gradients(&self.framing)?.values),
+            FeatureKind::Pixels => Ok(self.of_face(&record.face()?)),
+        }
+    }
+
+    pub fn of_photos<'a>(&self, photos: impl IntoIterator<Item = &'a Photo>) -> Result<Vec<Features>> {
+        let (photos, Recipe { size: [width, height], color, .. }) = (Vec::from_iter(photos), self.recipe);
+        let bytes = photos.len() as u64 * (width * height) as u64 * if color { 3 } else { 1 };
+        if self.recipe.features == FeatureKind::Pixels && bytes > MOST_BYTES {
+            let message =
+                format!("{} photos of {width}×{height} need too much memory. Choose a smaller size.", photos.len());
+            return Err(Code::TooLarge.because(message));
+        }
+        photos.iter().map(|photo| self.of_record(&photo.record)).collect()
+    }
+}
+
+pub struct Dataset {
+    pub extractor: Extractor,
+    pub gallery: Gallery,
+    pub people: Vec<String>,
+    /// For each photo.
+    pub labels: Vec<usize>,
+    /// For each photo.
+    pub features: Vec<Features>,
+    /// Other people's faces that join every fit.
+    pub padding: Vec<Features>,
+    /// Other people's faces that stand in for the strangers that the gallery lacks.
+    pub outsiders: Vec<Features>,
+}
+
+impl Gallery {
+    /// Whether training with these features is the better for background faces.
+    pub fn needs_background(&self, features: FeatureKind) -> bool {
+        let people = self.people().len();
+        match features {
+            FeatureKind::Gradients => self.photos().len() < SPANNING.0 || people < SPANNING.1,
+            FeatureKind::Pixels => people < ENOUGH_PEOPLE,
+        }
+    }
+
+    /// Faces as a model of this gallery, with these settings, frames them.
+    pub fn crops(&self, faces: &[Face], settings: &Settings) -> Result<Vec<Picture>> {
+        let Extractor { recipe, framing } = Extractor::new(self, settings.recipe()?);
+        Ok(faces.iter().map(|face| face.framed(&framing, recipe.frame())).collect())
+    }
+
+    /// Each person's photos in groups: the frames of a capture, and a photo with its copies and mirror images.
+    pub(crate) fn groups(&self) -> Result<Groups> {
+        let (framing, (people, labels), photos) = (self.framing(true), self.labels(), self.photos());
+        let looks = photos
+            .iter()
+            .map(|photo| Ok(Likeness::of(&photo.record.gradients(&framing)?)))
+            .collect::<Result<Vec<_>>>()?;
+        let capture = |photo: usize| photos[photo].record.group();
+        Ok(Groups::new(&labels, people.len(), |a, b| {
+            capture(a).is_some() && capture(a) == capture(b) || looks[a].is_copy_of(&looks[b])
+        }))
+    }
+}
+
+/// The place of each photo's person among `people`, who grow by those that they lack.
+pub fn label(people: &mut Vec<String>, photos: &[Photo]) -> Vec<usize> {
+    let mut place = |name: &String| {
+        people.iter().position(|known| known == name).unwrap_or_else(|| {
+            people.push(name.clone());
+            people.len() - 1
+        })
+    };
+    photos.iter().map(|photo| place(&photo.person)).collect()
+}
+
+impl Dataset {
+    pub fn new(gallery: &Gallery, recipe: Recipe, background: &Gallery) -> Result<Self> {
+        Self::framed(gallery, Extractor::new(gallery, recipe), background)
+    }
+
+    pub fn framed(gallery: &Gallery, extractor: Extractor, background: &Gallery) -> Result<Self> {
+        if gallery.photos().is_empty() {
+            return Err(Code::TooFewPhotos.because("The gallery is empty. Add photos first."));
+        }
+        let recipe = extractor.recipe;
+        let features = extractor.of_photos(gallery.photos())?;
+        let (mut padding, mut outsiders) = (Vec::new(), Vec::new());
+        if gallery.needs_background(recipe.features) {
+            // Someone who is in the gallery is no outsider.
+            let ids: BTreeSet<u64> = gallery.photos().iter().map(|photo| photo.record.id()).collect();
+            let inside: BTreeSet<_> = background
+                .photos()
+                .iter()
+                .filter(|photo| ids.contains(&photo.record.id()))
+                .map(|photo| &photo.person)
+                .collect();
+            let plain = Extractor { recipe, framing: Framing { registered: Vec::new(), ..extractor.framing.clone() } };
+            outsiders = plain.of_photos(background.photos().iter().filter(|photo| !inside.contains(&photo.person)))?;
+            // Pixels stay the gallery's own, as in the papers, unless they do not vary at all.
+            let is_constant = features.iter().all(|face| *face == features[0]);
+            if recipe.is_whitened() {
+                padding = std::mem::take(&mut outsiders);
+            } else if recipe.features == FeatureKind::Gradients || is_constant {
+                padding = outsiders.split_off(outsiders.len() / 3);
+            }
+            if background.photos().is_empty() && (recipe.features == FeatureKind::Gradients || is_constant) {
+                return Err(Code::TooFewPhotos
+                    .because("These photos are too few to span a face space. Add more, or give background faces."));
+            }
+        }
+        let (people, labels) = gallery.labels();
+        Ok(Self { extractor, gallery: gallery.clone(), people, labels, features, padding, outsiders })
+    }
+
+    /// Appends photos to test on. People whom the gallery lacks get labels past its own.
+    pub fn append(&mut self, photos: &[Photo]) -> Result<()> {
+        self.features.extend(self.extractor.of_photos(photos)?);
+        self.labels.extend(label(&mut self.people, photos));
+        Ok(())
+    }
+
+    pub fn pick(&self, photos: &[usize]) -> Vec<Features> {
+        photos.iter().map(|&photo| self.features[photo].clone()).collect()
+    }
+}
