@@ -26,9 +26,18 @@ if (!existsSync("pkg/sample.bin") || !existsSync(STAMP) || readFileSync(STAMP, "
   mkdirSync(".cache", { recursive: true });
   run("cargo", "run", "--locked", "--package=bindgen", "--profile=tool", "--", wasm, "pkg");
   copyFileSync("www/package/index.js", "pkg/index.js");
-  run("npx", "tsc", "--ignoreConfig", "--allowJs", "--noCheck", "--declaration", "--emitDeclarationOnly", "pkg/index.js");
+  run(
+    "npx",
+    "tsc",
+    "--ignoreConfig",
+    "--allowJs",
+    "--noCheck",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "pkg/index.js",
+  );
   appendFileSync("pkg/index.d.ts", 'export type * from "./core.js";\n');
   await (await import("./assets.mjs")).prepareAssets();
   writeFileSync(STAMP, stamp);
 }
-if (existsSync("index.html")) await (await import("vite")).build({ logLevel: "warn" });
+await (await import("vite")).build({ logLevel: "warn" });

@@ -13,7 +13,9 @@ if (!/^\d+$/.test(asked) || Number(asked) > 65_535) {
 const server = createServer(sirv(fileURLToPath(new URL("../dist", import.meta.url)), { dev: true }));
 server.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
   // Moving to another port unasked would hide the gallery, which the browser keeps by port.
-  console.error(error.code === "EADDRINUSE" ? `Port ${asked} is in use. Set PORT to another, or stop what uses it.` : error.message);
+  console.error(
+    error.code === "EADDRINUSE" ? `Port ${asked} is in use. Set PORT to another, or stop what uses it.` : error.message,
+  );
   process.exit(1);
 });
 server.listen(Number(asked), "127.0.0.1", () => {

@@ -1,0 +1,67 @@
+// Runs an evaluation on the pool, and keeps its results as they arrive.
+import { signal } from "@preact/signals";
+import { failure, onPool } from "./bridge.js";
+import { readPhotos } from "./importing.js";
+import { photos, settings } from "./library.js";
+import { runJob, tell } from "./notices.js";
+
+/** @import { EvaluationOptions, PhotoRecord as Photo, Report, Settings } from "eigenfaces" */
+/** `gallery` is what it trained on, and `setAside` the test files that gave no face. @typedef {{ report: Report, gallery: Photo[], test: Photo[], setAside: { path: string, message: string }[] }} Evaluation */
+
+export const evaluation = signal(/** @type {Evaluation | undefined} */ (undefined));
+export const isEvaluating = signal(false);
+const REPORT_EVERY_MS = 600;
+
+/** The three presets, and the user's own settings if they are none of those. @returns {Settings[]} */
+function contenders() {
+  const { preset, threshold: _, ...changes } = settings.peek();
+  const isOwn = Object.values(changes).some((value) => value !== undefined);
+  return [{ preset: "default" }, { preset: "herrero" }, { preset: "uw" }, ...(isOwn ? [{ preset, ...changes }] : [])];
+}
+
+/** Cross-validates, or with `testFiles` tests on those. @param {EvaluationOptions} how @param {import("./files.js").Dropped[]} [testFiles] */
+export async function evaluate(how, testFiles) {
+  if (isEvaluating.peek()) return tell("error", { text: "An evaluation is running. Cancel it, or wait for it." });
+  isEvaluating.value = true;
+  await runJob(async (signal, onProgress) => {
+    const [gallery, options] = [photos.peek(), { ...how, contenders: contenders() }];
+    const own = testFiles && (await readPhotos(testFiles, signal, onProgress, {}));
+    const test = own?.read.map(({ photo }) => photo) ?? [];
+    if (own && test.length === 0)
+      throw failure(
+        "no-face",
+        "No face was found in those files. Drop a folder of photos, named as the gallery's are.",
+      );
+    const unread = own?.setAside.filter(({ code }) => code !== "stray") ?? [];
+    const jobs = options.contenders.length * (own ? 1 : (how.repeats ?? 1) * (how.folds ?? 1));
+    /** @type {Map<import("./bridge.js").Helper, Evaluation["setAside"]>} */
+    const planned = new Map();
+    /** @type {Uint8Array[]} */
+    const arrived = [];
+    let [done, reportedAt] = [0, 0];
+    onProgress("Evaluating", 0, jobs);
+    await onPool(jobs, signal, async (helper, job) => {
+      if (!planned.has(helper)) {
+        await helper.arrange(gallery);
+        planned.set(
+          helper,
+          (
+            await helper.withStaged(
+              () => test,
+              (api) => api.plan(options),
+            )
+          ).skipped,
+        );
+      }
+      arrived.push(await helper.run((api) => api.runJob(job)));
+      onProgress("Evaluating", ++done, jobs);
+      // The first worker to have planned does all the reporting, between its own jobs.
+      const [[reporter, skipped]] = planned;
+      if (done < jobs && (helper !== reporter || performance.now() - reportedAt < REPORT_EVERY_MS)) return;
+      const report = await reporter.run((api) => api.report(arrived.splice(0)));
+      evaluation.value = { report, gallery, test, setAside: [...unread, ...skipped] };
+      reportedAt = performance.now();
+    });
+  }, "The evaluation was cancelled.");
+  isEvaluating.value = false;
+}

@@ -1,0 +1,133 @@
+// The user's gallery and settings: the one true copy, with undo, saved as it changes.
+import { batch, computed, signal } from "@preact/signals";
+import { tell } from "./notices.js";
+import * as store from "./store.js";
+
+/** @import { PhotoRecord as Photo, Settings } from "eigenfaces" */
+
+export const photos = signal(/** @type {Photo[]} */ ([]));
+export const settings = signal(/** @type {Settings} */ ({}));
+/** One tab at a time has the gallery. */
+export const access = signal(/** @type {"opening" | "open" | "elsewhere"} */ ("opening"));
+export const saving = signal(/** @type {"saved" | "saving" | "failed"} */ ("saved"));
+/** Earlier galleries, the latest last. */
+export const history = signal(/** @type {Photo[][]} */ ([]));
+
+export const photosOf = computed(() => {
+  const byPerson = /** @type {Map<string, Photo[]>} */ (new Map());
+  for (const photo of photos.value) byPerson.get(photo.person)?.push(photo) ?? byPerson.set(photo.person, [photo]);
+  return byPerson;
+});
+
+const EXPORT = "Export the gallery to keep it.";
+/** @type {Record<string, string>} */
+const NOT_SAVED = {
+  QuotaExceededError: `This device's storage is full, so the last changes are not saved. The gallery saved before is whole. Free some space. ${EXPORT}`,
+  conflict: `Another tab has changed the stored gallery, so this tab's changes are not saved. ${EXPORT}`,
+  other: `This browser's storage is unavailable, so nothing here is saved. What was saved before is untouched. ${EXPORT}`,
+};
+
+/** @param {unknown} error */
+function notSaved(error) {
+  saving.value = "failed";
+  tell("storage", { text: NOT_SAVED[/** @type {Error} */ (error).name] ?? NOT_SAVED.other, isProblem: true });
+}
+
+/** Saves until what is stored is what is shown. */
+async function save() {
+  if (saving.peek() === "saving") return;
+  saving.value = "saving";
+  store.mark("save", true);
+  try {
+    let saved;
+    while (saved?.photos !== photos.peek() || saved.settings !== settings.peek()) {
+      saved = { photos: photos.peek(), settings: settings.peek() };
+      await store.write(saved);
+    }
+    saving.value = "saved";
+    tell("storage");
+  } catch (error) {
+    notSaved(error);
+  }
+  store.mark("save", false);
+}
+
+/** @param {Photo[]} next @param {string} what happened, in words */
+export function change(next, what) {
+  batch(() => {
+    history.value = [...history.peek().slice(-29), photos.peek()];
+    photos.value = next;
+    tell("change", { text: what, action: ["Undo", undo] });
+  });
+  save();
+}
+
+export function undo() {
+  batch(() => {
+    photos.value = history.peek().at(-1) ?? photos.peek();
+    history.value = history.peek().slice(0, -1);
+    tell("change", { text: "Undone." });
+  });
+  save();
+}
+
+/** @param {Settings} next */
+export function setSettings(next) {
+  settings.value = next;
+  save();
+}
+
+async function open() {
+  try {
+    const stored = await store.read();
+    batch(() => {
+      [photos.value, settings.value, history.value, saving.value] = [stored.photos, stored.settings, [], "saved"];
+      tell("change");
+    });
+  } catch (error) {
+    notSaved(error);
+  }
+  const [cutShort] = ["import", "save"].filter((work) => store.mark(work, false));
+  if (cutShort)
+    tell("error", {
+      text: `The page closed during the last ${cutShort}. This is the gallery as it was last saved, whole.`,
+      isProblem: true,
+    });
+  access.value = "open";
+}
+
+/** @type {AbortController | undefined} */
+let waiting;
+
+/** Opens the gallery as soon as no other tab has it, or by taking it from that tab. */
+export async function claim(steal = false) {
+  // Plain http has no locks; there, a save notices that another tab has saved.
+  if (!navigator.locks) return open();
+  waiting?.abort();
+  const own = new AbortController();
+  waiting = own;
+  let isHeld = false;
+  // After a reload, the last page's lock takes a moment to go.
+  setTimeout(() => {
+    if (!isHeld && access.peek() === "opening") access.value = "elsewhere";
+  }, 500);
+  try {
+    await navigator.locks.request(store.NAME, steal ? { steal } : { signal: own.signal }, async () => {
+      isHeld = true;
+      await open();
+      await new Promise(() => {}); // Held until the tab closes, or another takes it.
+    });
+  } catch {
+    if (own.signal.aborted) return;
+    if (!isHeld) return open(); // The browser refuses locks along with storage.
+    access.value = "elsewhere";
+    claim();
+  }
+}
+
+export async function deleteEverything() {
+  await store.erase();
+  for (const work of ["import", "save"]) store.mark(work, false);
+  // Reloading also drops every face that the page and its workers hold in memory.
+  location.reload();
+}

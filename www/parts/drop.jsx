@@ -1,0 +1,65 @@
+// Where files come in: by drop anywhere on the page, by paste, or by picker.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { pick, transferred } from "../files.js";
+
+/** @typedef {(files: import("../files.js").Dropped[]) => void} OnFiles */
+
+/** The zones on the page. A drop or a paste outside them all goes to the last one's `onStrayFiles`. @type {{ current: OnFiles }[]} */
+const zones = [];
+
+/** @param {Event} event @param {DataTransfer | null} transfer @param {OnFiles | undefined} onFiles */
+function receive(event, transfer, onFiles) {
+  if (!transfer?.types.includes("Files")) return;
+  // Otherwise the browser leaves the page to show the file.
+  event.preventDefault();
+  event.stopPropagation();
+  if (onFiles) transferred(transfer).then(onFiles);
+}
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => receive(event, event.dataTransfer, zones.at(-1)?.current));
+addEventListener("paste", (event) => receive(event, event.clipboardData, zones.at(-1)?.current));
+
+/**
+ * @param {{ title: string, takes: "file" | "files" | "folder", onFiles: OnFiles, onStrayFiles?: OnFiles, hint?: string, isLarge?: boolean,
+ *   first?: import("preact").ComponentChildren, children?: import("preact").ComponentChildren }} props
+ */
+export function DropZone({ title, takes, onFiles, onStrayFiles = onFiles, hint, isLarge, first, children }) {
+  const [isOver, setOver] = useState(false);
+  const zone = useRef(onStrayFiles);
+  zone.current = onStrayFiles;
+  useEffect(() => {
+    zones.push(zone);
+    return () => zones.splice(zones.indexOf(zone), 1);
+  }, []);
+  const choose = (/** @type {typeof takes} */ what) => pick(what).then((files) => files.length > 0 && onFiles(files));
+  return (
+    <section
+      class={`drop${isLarge ? " large" : ""}${isOver ? " over" : ""}`}
+      aria-label={title}
+      onDragOver={() => setOver(true)}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        setOver(false);
+        receive(event, event.dataTransfer, onFiles);
+      }}
+    >
+      <div>
+        <p class="title">{title}</p>
+        {hint && <p class="note">{hint}</p>}
+      </div>
+      <div class="row">
+        {first}
+        {takes === "folder" && (
+          <button type="button" onClick={() => choose("folder")}>
+            Choose a folder
+          </button>
+        )}
+        <button type="button" onClick={() => choose(takes === "file" ? "file" : "files")}>
+          {takes === "file" ? "Choose a photo" : "Choose photos"}
+        </button>
+        {children}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,213 @@
+// Recognize: one image, many, or the camera.
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { ask, expectation, trained } from "../engine.js";
+import { readAll, survey } from "../importing.js";
+import { photos, photosOf } from "../library.js";
+import { runJob } from "../notices.js";
+import { Camera } from "../parts/camera.jsx";
+import { Panel } from "../parts/controls.jsx";
+import { DropZone } from "../parts/drop.jsx";
+import { useAnnouncement, useAnswer } from "../parts/hooks.js";
+import { Crop, Figure, Marks, Picture } from "../parts/picture.jsx";
+import { Gauge, Verdict } from "../parts/verdict.jsx";
+import { figure, REASONS } from "../words.js";
+import { Batch } from "./batch.jsx";
+import { Threshold } from "./settings.jsx";
+
+/** @import { FaceRecord, Recognition, Scene } from "eigenfaces" */
+/** A face to recognize, or a file that gave none. @typedef {{ label: string, face?: FaceRecord, scene?: Scene, problem?: string }} Probe */
+
+const probes = signal(/** @type {Probe[]} */ ([]));
+const selected = signal(0);
+let tries = 0;
+
+/** @param {Probe[]} next */
+function show(next) {
+  [probes.value, selected.value] = [next, 0];
+}
+
+/** @param {import("../files.js").Dropped[]} dropped */
+const readProbes = (dropped) =>
+  runJob(async (signal, onProgress) => {
+    const strays = new Set(
+      (await survey(dropped)).skipped.filter(({ code }) => code === "stray").map(({ index }) => index),
+    );
+    const files = dropped.filter((_, index) => !strays.has(index) || strays.size === dropped.length);
+    const side = files.length > 100 ? 160 : files.length > 10 ? 400 : 1000;
+    const scenes = await readAll(files, signal, onProgress, (api, file, path) => api.readScene(file, path, side));
+    show(
+      scenes.flatMap((scene, index) => {
+        const label = files[index].path;
+        if (scene instanceof Error || scene.faces.length === 0)
+          return [{ label, problem: scene instanceof Error ? scene.message : REASONS["no-face"][1] }];
+        return scene.faces.map(
+          (face, at) =>
+            /** @type {Probe} */ ({ label: scene.faces.length > 1 ? `${label}, face ${at + 1}` : label, face, scene }),
+        );
+      }),
+    );
+  }, "Recognition was cancelled.");
+
+/** @param {"unseen" | "strangers"} kind */
+const trySample = (kind) =>
+  runJob(async () => {
+    const all = (await ask((api) => api.sampleFaces()))[kind];
+    const face = all[(7 * tries++) % all.length];
+    show([
+      {
+        label:
+          kind === "unseen"
+            ? `A photo of ${face.person} that it has not seen`
+            : `${face.person}, whom it has never seen`,
+        face,
+      },
+    ]);
+  }, "");
+
+/** @param {{ probe: Probe, result: Recognition | undefined }} props */
+function Detail({ probe: { label, face, problem }, result }) {
+  const kept = trained.value?.spectrum.kept ?? 0;
+  const rebuilt = useAnswer(() => face && ask((api) => api.rebuild(face, kept)), [face, trained.value]);
+  const nearest = result?.candidates.slice(0, 5) ?? [];
+  if (!face || result?.reason === "no-face")
+    return (
+      <Panel title={label}>
+        <Verdict word="No face" detail={problem ?? REASONS["no-face"][1]} />
+      </Panel>
+    );
+  if (!result) return null;
+  const detail =
+    result.reason === "too-far"
+      ? `Nobody is near enough. The nearest is ${nearest[0].person}.`
+      : REASONS[result.reason][1];
+  return (
+    <Panel title={label}>
+      <div class="pair">
+        <div class="stack">
+          <Verdict word={result.person ?? "Unknown"} detail={detail} isYes={result.person !== null} />
+          <Gauge distance={nearest[0].distance} threshold={result.threshold} far={nearest.at(-1)?.distance} />
+          <div class="portraits">
+            <figure>
+              <Crop face={face} label="The face" />
+              <figcaption>The face</figcaption>
+            </figure>
+            <Figure picture={rebuilt?.picture} label="Reconstruction">
+              From {kept} eigenfaces
+            </Figure>
+          </div>
+        </div>
+        <ol class="list ranked" aria-label="The nearest people">
+          {nearest.map(({ person, distance }) => (
+            <li key={person}>
+              {photosOf.value
+                .get(person)
+                ?.slice(0, 3)
+                .map((photo) => (
+                  <Crop key={photo.id} face={photo} />
+                ))}
+              <b class="grow">{person}</b>
+              <span class="number">{figure(distance)}</span>
+            </li>
+          ))}
+        </ol>
+      </div>
+    </Panel>
+  );
+}
+
+function Results() {
+  const all = probes.value;
+  const answer = useAnswer(async () => {
+    const results = [];
+    for (const { face } of all) results.push(face && (await ask((api) => api.recognize(face.record))));
+    return { all, results };
+  }, [all, expectation.value]);
+  if (all.length === 0) return null;
+  if (answer?.all !== all) return <p class="empty">Recognizing…</p>;
+  const [{ results }, probe] = [answer, all[selected.value]];
+  const select = (/** @type {number} */ index) => {
+    selected.value = index;
+  };
+  const marks = all.flatMap(({ face }, index) => {
+    const box = probe.scene?.faces.find((other) => other === face)?.box;
+    return box
+      ? {
+          box,
+          label: results[index]?.person ?? "unknown",
+          isKnown: Boolean(results[index]?.person),
+          onClick: () => select(index),
+        }
+      : [];
+  });
+  return (
+    <>
+      {probe.scene && marks.length > 1 && (
+        <div class="scene">
+          <Picture picture={probe.scene.preview} label="The photo" class="whole" />
+          <Marks marks={marks} width={probe.scene.width} height={probe.scene.height} />
+        </div>
+      )}
+      <Detail probe={probe} result={results[selected.value]} />
+      {all.length > 1 && <Batch probes={all} results={results} onSelect={select} />}
+    </>
+  );
+}
+
+function Live() {
+  const [faces, setFaces] = useState(/** @type {import("eigenfaces").LiveFace[] | undefined} */ (undefined));
+  const marks = faces?.map(({ box, person, reason }) => ({
+    box,
+    isKnown: person !== null,
+    label: person ?? (reason === "too-far" ? "unknown" : REASONS[reason][0]),
+  }));
+  useAnnouncement(marks && `In view: ${marks.map(({ label }) => label).join(", ") || "nobody"}.`);
+  return (
+    <Camera
+      look={(frame, watch) => ask((api) => api.recognizeFrame(`names ${watch}`, frame))}
+      onSeen={setFaces}
+      marks={marks}
+    />
+  );
+}
+
+export function Recognize() {
+  const [isLive, setLive] = useState(false);
+  const hasSample = photos.value.some(({ path }) => path.startsWith("sample/s"));
+  /** @param {() => void} action */
+  const still = (action) => {
+    setLive(false);
+    action();
+  };
+  const samples = hasSample && (
+    <>
+      <button type="button" class="primary" onClick={() => still(() => trySample("unseen"))}>
+        Try a known face
+      </button>
+      <button type="button" onClick={() => still(() => trySample("strangers"))}>
+        Try a stranger
+      </button>
+    </>
+  );
+  return (
+    <>
+      <DropZone
+        title="Drop or paste photos to recognize"
+        hint="One, many, or a group."
+        takes="folder"
+        isLarge={!isLive && probes.value.length === 0}
+        first={samples}
+        onFiles={(files) => still(() => readProbes(files))}
+      >
+        <button type="button" onClick={() => setLive(!isLive)}>
+          {isLive ? "Stop the camera" : "Use the camera"}
+        </button>
+      </DropZone>
+      {isLive ? <Live /> : <Results />}
+      <details class="panel">
+        <summary>Move the threshold</summary>
+        <Threshold />
+      </details>
+    </>
+  );
+}
