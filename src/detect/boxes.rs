@@ -1,12 +1,10 @@
 //! One pass of BlazeFace over a square of a picture, and the tiles that small faces need.
 
-use super::network::Network;
+use super::network::{INPUT, Network};
 use crate::picture::{Affine, Picture, Point, Rect, distance};
 
-/// The side of both networks' input.
-pub const INPUT: usize = 192;
-/// Anchors lie at the centres of this many cells a side.
-const CELLS: usize = 48;
+/// Anchors lie at the centres of cells of this many pixels.
+const CELL: usize = 4;
 /// Boxes under this score are not worth a second look.
 const WEAKEST: f32 = 0.3;
 /// Smaller tiles would only enlarge faces that are too small to tell.
@@ -31,17 +29,18 @@ pub fn turned_square(centre: Point, side: f32, direction: Point) -> Affine {
     Affine::pinned([INPUT as f32 / 2.0; 2], centre, direction.map(|value| value * zoom))
 }
 
-pub fn look_upright(network: &Network, picture: &Picture, square: Rect) -> Vec<Candidate> {
-    look(network, &picture.letterbox(square, INPUT), &Affine::onto([INPUT; 2], square))
+/// The candidates in `square`, seen at `side` pixels.
+pub fn look_upright(network: &Network, picture: &Picture, square: Rect, side: usize) -> Vec<Candidate> {
+    look(network, &picture.letterbox(square, side), &Affine::onto([side; 2], square))
 }
 
 /// The candidates in `input`, which shows the picture through `map`.
 pub fn look(network: &Network, input: &Picture, map: &Affine) -> Vec<Candidate> {
-    let [offsets, logits] = network.run(input, -1.0);
+    let ([offsets, logits], cells) = (network.run(input, -1.0), input.width / CELL);
     let scored = logits.iter().map(|&logit| sigmoid(logit)).zip(offsets.as_chunks::<16>().0).enumerate();
     let found = scored.filter(|(_, (score, raw))| *score >= WEAKEST && raw[2] > 1.0 && raw[3] > 1.0).map(
         |(anchor, (score, raw))| {
-            let anchor = [anchor % CELLS, anchor / CELLS].map(|cell| (cell as f32 + 0.5) * (INPUT / CELLS) as f32);
+            let anchor = [anchor % cells, anchor / cells].map(|cell| (cell as f32 + 0.5) * CELL as f32);
             let point = |at: usize| map.apply([anchor[0] + raw[at], anchor[1] + raw[at + 1]]);
             let ([x, y], [width, height]) = (point(0), [raw[2], raw[3]].map(|side| side * map.step()));
             let rect = Rect { x: x - width / 2.0, y: y - height / 2.0, width, height };
@@ -91,7 +90,7 @@ pub fn look_in_tiles(network: &Network, picture: &Picture, levels: usize) -> Vec
                 let visible = candidate.rect.intersection(bounds);
                 visible.intersection(tile).area() > 0.97 * visible.area()
             };
-            found.extend(look_upright(network, picture, tile).into_iter().filter(is_whole));
+            found.extend(look_upright(network, picture, tile, INPUT).into_iter().filter(is_whole));
         }
     }
     found

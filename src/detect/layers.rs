@@ -65,19 +65,28 @@ pub struct Finish<'a> {
 }
 
 impl Finish<'_> {
+    #[inline(always)]
+    fn store(&self, sums: [f32x4; 4], pixel: usize, channel: usize, out: &mut [&mut [f32x4]; 4]) {
+        [out[0][channel], out[1][channel], out[2][channel], out[3][channel]] = self.apply(sums, pixel, channel);
+    }
+
     /// Finishes vector `channel` of `N` pixels from `pixel`.
     #[inline(always)]
     fn apply<const N: usize>(&self, mut sums: [f32x4; N], pixel: usize, channel: usize) -> [f32x4; N] {
         if let Some(addend) = self.addend.filter(|addend| channel < addend.depth) {
-            sums = from_fn(|i| sums[i] + addend.data[(pixel + i) * addend.depth + channel]);
-        }
-        match self.activation {
-            Activation::None => sums,
-            Activation::Relu => from_fn(|i| sums[i].fast_max(f32x4::ZERO)),
-            Activation::Leaky(slopes) => {
-                from_fn(|i| sums[i].fast_max(f32x4::ZERO) + sums[i].fast_min(f32x4::ZERO) * slopes[channel])
+            for (i, sum) in sums.iter_mut().enumerate() {
+                *sum += addend.data[(pixel + i) * addend.depth + channel];
             }
         }
+        match self.activation {
+            Activation::None => {}
+            Activation::Relu => sums.iter_mut().for_each(|sum| *sum = sum.fast_max(f32x4::ZERO)),
+            Activation::Leaky(slopes) => {
+                let slope = slopes[channel];
+                sums.iter_mut().for_each(|sum| *sum = sum.fast_max(f32x4::ZERO) + sum.fast_min(f32x4::ZERO) * slope);
+            }
+        }
+        sums
     }
 }
 
@@ -133,12 +142,23 @@ impl Convolution {
 
     /// Copies the window of output pixel `(x, y)` to `patch`. Whole vectors are copied, so with three
     /// channels each one's spare lane is overwritten by the next.
-    #[inline(always)]
+    #[inline(never)]
     fn gather(&self, input: &Tensor, x: usize, y: usize, patch: &mut [f32]) {
         let Shape { side, channels } = input.shape;
+        let (left, top) = (x * self.stride, y * self.stride);
+        // Nearly every window is one of the picture itself, away from its edge.
+        if let (3, 3, Some(patch)) =
+            (channels, self.kernel, patch.first_chunk_mut::<28>().filter(|_| left.max(top) + 3 <= side))
+        {
+            for v in 0..3 {
+                let pixels = &input.data[(top + v) * side + left..][..3];
+                (0..3).for_each(|u| patch[9 * v + 3 * u..][..4].copy_from_slice(pixels[u].as_array()));
+            }
+            return;
+        }
         let mut at = 0;
-        for v in y * self.stride..y * self.stride + self.kernel {
-            for u in x * self.stride..x * self.stride + self.kernel {
+        for v in top..top + self.kernel {
+            for u in left..left + self.kernel {
                 for channel in 0..input.depth {
                     let value = if u < side && v < side {
                         input.data[(v * side + u) * input.depth + channel]
@@ -155,6 +175,8 @@ impl Convolution {
     #[inline(never)]
     fn four_pixels(&self, inputs: [&[f32]; 4], pixel: usize, finish: &Finish, out: &mut [f32x4]) {
         let depth = out.len() / 4;
+        let mut pixels = out.chunks_exact_mut(depth);
+        let mut out: [_; 4] = from_fn(|_| pixels.next().unwrap_or_default());
         let inputs: [&[f32]; 4] = from_fn(|i| &inputs[i][..self.taps]);
         for (pair, weights) in self.weights.chunks_exact(self.taps + 1).enumerate() {
             let (bias, weights) = (weights[0], &weights[1..][..self.taps]);
@@ -166,13 +188,9 @@ impl Convolution {
                     sums[1][i] += value * *second;
                 }
             }
-            let mut store = |sums: [f32x4; 4], channel: usize| {
-                let finished = finish.apply(sums, pixel, channel);
-                (0..4).for_each(|i| out[i * depth + channel] = finished[i]);
-            };
-            store(sums[0], 2 * pair);
+            finish.store(sums[0], pixel, 2 * pair, &mut out);
             if 2 * pair + 1 < depth {
-                store(sums[1], 2 * pair + 1);
+                finish.store(sums[1], pixel, 2 * pair + 1, &mut out);
             }
         }
     }

@@ -10,11 +10,13 @@ pub use landmarks::{Landmarks, MESH_POINTS};
 
 use crate::error::{Code, Result};
 use crate::picture::{Affine, Picture, Rect, distance};
-use boxes::{Candidate, INPUT, look, look_in_tiles, look_upright, merge, sigmoid, turned_square};
-use network::Network;
+use boxes::{Candidate, look, look_in_tiles, look_upright, merge, sigmoid, turned_square};
+use network::{INPUT, Network};
 
 /// The mesh's last layer: x, y and z of each of 468 points.
 const MESH_OUTPUTS: usize = 3 * 468;
+/// A first look at this side costs under half of a full one, and finds faces that span an eighth of the picture.
+const QUICK: usize = 128;
 /// An image of at most this many pixels a side may be a tight crop.
 pub const SMALL_IMAGE: usize = 256;
 
@@ -66,7 +68,8 @@ impl Detector {
 
     /// Every face, small ones too, the most prominent first.
     pub fn all_faces(&self, picture: &Picture) -> Vec<Detection> {
-        let mut candidates: Vec<_> = zooms(picture).iter().flat_map(|&zoom| self.glance(picture, zoom)).collect();
+        let mut candidates: Vec<_> =
+            zooms(picture).iter().flat_map(|&zoom| self.glance(picture, zoom, INPUT)).collect();
         candidates.extend(look_in_tiles(&self.boxes, picture, 2));
         let faces = self.confirm_all(picture, merge(candidates));
         if faces.is_empty() { self.sideways_faces(picture) } else { faces }
@@ -83,13 +86,22 @@ impl Detector {
 
     /// The faces that span at least about a tenth of the picture.
     pub(crate) fn near_faces(&self, picture: &Picture) -> Vec<Detection> {
-        let attempts = zooms(picture).into_iter().map(|zoom| self.confirm_all(picture, self.glance(picture, zoom)));
-        attempts.into_iter().find(|faces| !faces.is_empty()).unwrap_or_default()
+        let zooms = zooms(picture);
+        let quick = self.glance(picture, zooms[0], QUICK);
+        // Only a plain portrait is settled by the quick look.
+        let is_large =
+            |face: &Candidate| face.score > 0.6 && face.rect.side() > zooms[0] * picture.bounds().side() / 6.0;
+        let portrait = (!quick.is_empty() && quick.iter().all(is_large)).then_some(quick);
+        let looks = portrait.into_iter().chain(zooms.into_iter().map(|zoom| self.glance(picture, zoom, INPUT)));
+        looks
+            .map(|candidates| self.confirm_all(picture, candidates))
+            .find(|faces| !faces.is_empty())
+            .unwrap_or_default()
     }
 
     /// The near faces that are not among `known`.
     pub(crate) fn newcomers(&self, picture: &Picture, known: &[Rect]) -> Vec<Detection> {
-        let mut candidates = self.glance(picture, 1.0);
+        let mut candidates = self.glance(picture, 1.0, QUICK);
         candidates.retain(|candidate| known.iter().all(|rect| rect.overlap(candidate.rect) < 0.5));
         self.confirm_all(picture, candidates)
     }
@@ -112,9 +124,9 @@ impl Detector {
     }
 
     /// One pass over a square `zoom` times the size of the picture.
-    fn glance(&self, picture: &Picture, zoom: f32) -> Vec<Candidate> {
+    fn glance(&self, picture: &Picture, zoom: f32, side: usize) -> Vec<Candidate> {
         let bounds = picture.bounds();
-        look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()))
+        look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()), side)
     }
 
     /// For photos that lie on their side or their head and carry no EXIF tag.
@@ -195,3 +207,6 @@ fn mesh_square(landmarks: &Landmarks) -> Affine {
     let upright = landmarks.mapped(&pose.inverse()).extent();
     turned_square(pose.apply(upright.centre()), 1.5 * upright.side() * pose.step(), pose.across)
 }
+
+#[cfg(test)]
+mod tests;

@@ -6,6 +6,9 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use wide::f32x4;
 
+/// The side of the input that both networks were made for.
+pub const INPUT: usize = 192;
+
 pub enum Operation {
     Convolution(Convolution),
     Depthwise(Depthwise),
@@ -51,13 +54,15 @@ impl Network {
     }
 
     /// Both outputs, pixel by pixel, for `picture` as RGB with black at `black` and white at 1.
+    /// The detector is convolutional throughout, so it takes any side that is a multiple of 32.
     pub fn run(&self, picture: &Picture, black: f32) -> [Vec<f32>; 2] {
         let mut spare = std::mem::take(&mut *self.spare.lock().expect("nothing panics under this lock"));
         let mut input = Tensor::new(Shape { side: picture.width, channels: 3 }, spare.pop());
         layers::load_picture(picture, black, &mut input);
         let mut live = BTreeMap::from([(self.input, input)]);
         for (at, layer) in self.layers.iter().enumerate() {
-            let mut out = Tensor::new(layer.shape, spare.pop());
+            let mut out =
+                Tensor::new(Shape { side: layer.shape.side * picture.width / INPUT, ..layer.shape }, spare.pop());
             let input = &live[&layer.input];
             let finish = Finish { addend: layer.addend.map(|tensor| &live[&tensor]), activation: &layer.activation };
             match &layer.operation {

@@ -64,7 +64,7 @@ impl Experiment {
             let distance = variant.distance.unwrap_or(recipe.distance);
             let mut scores = Scores::default();
             for (photos, projected) in photos.chunks(256).zip(projected.chunks(256)) {
-                let rows = matcher.distances(projected, distance, variant.components.unwrap_or(usize::MAX));
+                let rows = matcher.roster.distances(projected, distance, variant.components.unwrap_or(usize::MAX));
                 photos
                     .iter()
                     .zip(rows)
@@ -86,7 +86,7 @@ impl Experiment {
             let scores = score(&split.test, &projected, &Settings { components: Some(count), ..variants[0] });
             scores.known().filter(|outcome| outcome.nearest == outcome.person).count()
         };
-        let rank = matcher.pca().map_or(0, |pca| pca.variances.len());
+        let rank = matcher.roster.components().unwrap_or(0);
         let right_by_count = COUNTS.iter().take_while(|&&count| count <= rank).map(right_with).collect();
         Ok(JobResult { job, trials: variants.iter().map(trial).collect::<Result<_>>()?, right_by_count })
     }

@@ -172,3 +172,6 @@ impl Experiment {
         self.gallery.photos().get(number).unwrap_or_else(|| &self.own_test[number - self.gallery.photos().len()])
     }
 }
+
+#[cfg(test)]
+mod tests;

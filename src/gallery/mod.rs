@@ -244,3 +244,6 @@ impl Gallery {
         Ok(gallery)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,7 @@
 //! The leading eigenpairs of a positive semi-definite matrix.
 
+use super::tridiagonal::Tridiagonal;
 use super::{Matrix, add_scaled, dot, norm, reciprocal, scale};
-use nalgebra::DMatrix;
 
 /// Eigenvalues under this share of the largest are the rounding of single-precision products.
 const NOISE: f64 = 1e-6;
@@ -42,39 +42,23 @@ pub struct Eigen {
     pub vectors: Matrix,
 }
 
-impl Eigen {
-    fn truncate(&mut self, count: usize) {
-        self.values.truncate(count);
-        self.vectors.truncate(count);
-    }
-}
-
-fn widened(matrix: &Matrix) -> DMatrix<f64> {
-    DMatrix::from_fn(matrix.len(), matrix.len(), |i, j| f64::from(matrix[i.max(j)][i.min(j)]))
-}
-
-/// The indices of the eigenvalues that are not noise, largest first.
-fn significant(values: &[f64]) -> Vec<usize> {
-    let floor = NOISE * values.iter().copied().fold(0.0, f64::max);
-    let mut order: Vec<usize> = (0..values.len()).filter(|&i| values[i] > floor).collect();
-    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-    order
+/// The eigenvalues that are not noise.
+fn significant(reduced: &Tridiagonal) -> Vec<f64> {
+    let values = reduced.eigenvalues();
+    values.iter().copied().take_while(|&value| value > NOISE * values[0].max(0.0)).collect()
 }
 
 /// The non-zero eigenvalues, descending.
 pub fn eigenvalues(matrix: &Matrix) -> Vec<f64> {
-    let values = widened(matrix).symmetric_eigenvalues();
-    significant(values.as_slice()).into_iter().map(|i| values[i]).collect()
+    significant(&Tridiagonal::new(matrix))
 }
 
-/// Every non-zero eigenpair. Reads the lower triangle only.
-fn dense(matrix: &Matrix) -> Eigen {
-    let solved = widened(matrix).symmetric_eigen();
-    let order = significant(solved.eigenvalues.as_slice());
-    Eigen {
-        values: order.iter().map(|&i| solved.eigenvalues[i]).collect(),
-        vectors: order.iter().map(|&i| solved.eigenvectors.column(i).iter().map(|&v| v as f32).collect()).collect(),
-    }
+/// Reads the lower triangle only.
+fn dense(matrix: &Matrix, keep: Keep, trace: f64) -> Eigen {
+    let reduced = Tridiagonal::new(matrix);
+    let mut values = significant(&reduced);
+    values.truncate(keep.among(&values, trace).unwrap_or(usize::MAX));
+    Eigen { vectors: reduced.eigenvectors(&values), values }
 }
 
 /// Lanczos iteration with full reorthogonalisation. Gives up when it would save no time.
@@ -90,7 +74,7 @@ fn lanczos(matrix: &Matrix, keep: Keep, trace: f64) -> Option<Eigen> {
     let mut next: Vec<f32> = (0..size).map(|_| random.f32() - 0.5).collect();
     // `projected` is the lower triangle of `basis × matrix × basisᵀ`.
     let (mut basis, mut projected) = (Matrix::new(), Matrix::new());
-    while steps < size * 2 / 3 {
+    while steps < size / 2 {
         while basis.len() < steps {
             let length = norm(&next);
             if !basis.is_empty() && f64::from(length) <= NOISE * NOISE * trace {
@@ -101,13 +85,12 @@ fn lanczos(matrix: &Matrix, keep: Keep, trace: f64) -> Option<Eigen> {
             basis.push(std::mem::replace(&mut next, image));
             projected.push(orthogonalize(&mut next, &basis));
         }
-        let mut found = dense(&projected);
+        let mut found = dense(&projected, keep, trace);
         let leak = f64::from(norm(&next));
         let residuals = found.vectors.iter().map(|vector| leak * f64::from(vector[steps - 1].abs()));
         let converged =
             residuals.zip(&found.values).take_while(|(residual, value)| *residual <= TOLERANCE * *value).count();
-        if let Some(count) = keep.among(&found.values[..converged], trace) {
-            found.truncate(count);
+        if keep.among(&found.values[..converged], trace).is_some() {
             for vector in &mut found.vectors {
                 let mut full = vec![0.0; size];
                 basis.iter().zip(&*vector).for_each(|(axis, &weight)| add_scaled(&mut full, axis, weight));
@@ -140,8 +123,7 @@ pub fn top_eigen(matrix: &Matrix, keep: Keep) -> Eigen {
     if trace <= 0.0 {
         return Eigen::default();
     }
-    let mut eigen = lanczos(matrix, keep, trace).unwrap_or_else(|| dense(matrix));
-    eigen.truncate(keep.among(&eigen.values, trace).unwrap_or(usize::MAX));
+    let mut eigen = lanczos(matrix, keep, trace).unwrap_or_else(|| dense(matrix, keep, trace));
     for vector in &mut eigen.vectors {
         let peak = vector.iter().copied().fold(0f32, |peak, value| if value.abs() > peak.abs() { value } else { peak });
         scale(vector, peak.signum());

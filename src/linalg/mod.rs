@@ -4,11 +4,12 @@ mod cholesky;
 mod eigen;
 mod kernels;
 mod products;
+mod tridiagonal;
 
 pub use cholesky::Cholesky;
 pub use eigen::{Keep, eigenvalues, top_eigen};
 pub use kernels::{add_scaled, add_scaled_bytes, dot, integer_tile};
-pub use products::{Integers, Rows, Transposed, float_products, gram, products, quantize};
+pub use products::{BLOCK, Integers, Rows, Transposed, float_products, gram, products, quantize};
 
 /// Row-major.
 pub type Matrix = Vec<Vec<f32>>;
@@ -36,3 +37,6 @@ pub fn mean_of<'a>(vectors: impl IntoIterator<Item = &'a Vec<f32>>, length: usiz
     scale(&mut sum, reciprocal(count));
     sum
 }
+
+#[cfg(test)]
+mod tests;

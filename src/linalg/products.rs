@@ -7,7 +7,7 @@ use std::array::from_fn;
 use wide::{f32x4, f32x8, i16x8};
 
 /// Columns multiplied at a time.
-const BLOCK: usize = 1024;
+pub const BLOCK: usize = 1024;
 /// The largest magnitude whose square, summed over a block, fits an `i32`.
 const LIMIT: f32 = 1448.0;
 /// Rows whose blocks share the second-level cache.
@@ -86,6 +86,7 @@ pub fn quantize(values: &[f32], out: &mut [i16]) -> f32 {
 struct Packed {
     values: Vec<i16>,
     units: Vec<f32>,
+    width: usize,
     stride: usize,
 }
 
@@ -93,7 +94,9 @@ impl Packed {
     fn fill(&mut self, source: &dyn Rows, start: usize) {
         let (rows, columns) = source.shape();
         let width = BLOCK.min(columns - start);
-        self.stride = width.next_multiple_of(8);
+        self.width = width.next_multiple_of(8);
+        // Rows a power of two apart would all compete for the same few cache lines.
+        self.stride = self.width + 32;
         self.units.resize(rows.next_multiple_of(4), 0.0);
         self.values.resize(self.units.len() * self.stride, 0);
         for (row, out) in self.values.chunks_mut(self.stride).take(rows).enumerate() {
@@ -103,7 +106,7 @@ impl Packed {
     }
 
     fn row(&self, row: usize) -> &[i16] {
-        &self.values[row * self.stride..][..self.stride]
+        &self.values[row * self.stride..][..self.width]
     }
 }
 

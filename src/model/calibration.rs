@@ -6,10 +6,10 @@ use crate::error::Result;
 use crate::scores::{Rate, Scores, calibration_splits, mean_and_deviation, quantile, sorted};
 use serde::Serialize;
 
-/// Past this many photos, one round gives scores enough.
+/// Past this many photos, one round gives scores enough. A space with components takes at most two from 200.
 const ONE_ROUND_FROM: usize = 1200;
 /// The most photos that a round scores.
-const MOST_PROBES: usize = 1500;
+const MOST_PROBES: usize = 1000;
 
 /// What the thresholds rest on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -97,17 +97,22 @@ pub fn public_threshold(agreement: f32, coverage: f32) -> f32 {
 impl Calibration {
     pub fn of(data: &Dataset, whole: &Matcher) -> Result<Self> {
         let (recipe, people, photos) = (data.extractor.recipe, data.people.len(), data.labels.len());
-        let mut splits = calibration_splits(&data.gallery.groups()?, if photos <= 200 { 8 } else { 5 });
-        splits.truncate(if photos < ONE_ROUND_FROM { usize::MAX } else { 1 });
+        let groups = match whole.gram(data) {
+            // Where the products are at hand, they tell copies at no cost: a copy's distance is tiny beside its length.
+            Some(gram) => data.gallery.groups_by(|a, b| gram[a][b] > 0.49 * (gram[a][a] + gram[b][b])),
+            None => data.gallery.groups()?,
+        };
+        let mut splits = calibration_splits(&groups, if photos <= 200 { 8 } else { 5 });
+        splits.truncate(match photos {
+            ONE_ROUND_FROM.. => 1,
+            201.. if !recipe.is_whitened() => 2,
+            _ => usize::MAX,
+        });
         let mut scores = Scores::default();
-        for split in splits {
-            let (matcher, _) = Matcher::fit(data, &split.train, recipe.keep);
-            // A fit with no components puts every face at distance zero, which says nothing.
-            if matcher.pca().is_some_and(|pca| pca.variances.is_empty()) {
-                continue;
-            }
-            let test: Vec<usize> = split.test.iter().copied().step_by(split.test.len().div_ceil(MOST_PROBES)).collect();
-            for (&photo, distances) in test.iter().zip(matcher.measure(&data.pick(&test), recipe.distance)) {
+        for mut split in splits {
+            split.test = split.test.iter().copied().step_by(split.test.len().div_ceil(MOST_PROBES)).collect();
+            for (&photo, distances) in split.test.iter().zip(whole.refit_and_measure(data, &split).unwrap_or_default())
+            {
                 scores.push(photo, data.labels[photo], &distances);
             }
         }

@@ -49,6 +49,8 @@ impl Extractor {
                 format!("{} photos of {width}×{height} need too much memory. Choose a smaller size.", photos.len());
             return Err(Code::TooLarge.because(message));
         }
+        // Growing WebAssembly's memory is slow, so have it grow once rather than for every photo.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(bytes.min(MOST_BYTES / 4) as usize)));
         photos.iter().map(|photo| self.of_record(&photo.record)).collect()
     }
 }
@@ -85,15 +87,19 @@ impl Gallery {
 
     /// Each person's photos in groups: the frames of a capture, and a photo with its copies and mirror images.
     pub(crate) fn groups(&self) -> Result<Groups> {
-        let (framing, (people, labels), photos) = (self.framing(true), self.labels(), self.photos());
-        let looks = photos
+        let framing = self.framing(true);
+        let looks = self
+            .photos()
             .iter()
             .map(|photo| Ok(Likeness::of(&photo.record.gradients(&framing)?)))
             .collect::<Result<Vec<_>>>()?;
-        let capture = |photo: usize| photos[photo].record.group();
-        Ok(Groups::new(&labels, people.len(), |a, b| {
-            capture(a).is_some() && capture(a) == capture(b) || looks[a].is_copy_of(&looks[b])
-        }))
+        Ok(self.groups_by(|a, b| looks[a].is_copy_of(&looks[b])))
+    }
+
+    /// As [`Self::groups`], with another way to tell copies.
+    pub(crate) fn groups_by(&self, are_copies: impl Fn(usize, usize) -> bool) -> Groups {
+        let ((people, labels), capture) = (self.labels(), |photo: usize| self.photos()[photo].record.group());
+        Groups::new(&labels, people.len(), |a, b| capture(a).is_some() && capture(a) == capture(b) || are_copies(a, b))
     }
 }
 
@@ -152,6 +158,10 @@ impl Dataset {
         self.features.extend(self.extractor.of_photos(photos)?);
         self.labels.extend(label(&mut self.people, photos));
         Ok(())
+    }
+
+    pub fn labels_of(&self, photos: &[usize]) -> Vec<usize> {
+        photos.iter().map(|&photo| self.labels[photo]).collect()
     }
 
     pub fn pick(&self, photos: &[usize]) -> Vec<Features> {

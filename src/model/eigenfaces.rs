@@ -7,7 +7,7 @@ use crate::gallery::{Gallery, Photo, clean_name};
 use crate::linalg::{Keep, Matrix, dot, mean_of, reciprocal};
 use crate::picture::{Picture, Point, centroid};
 use crate::scores::{quantile, sorted};
-use crate::space::{Face, Features, Pca};
+use crate::space::{Components, Face, Features, Pca};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -150,7 +150,7 @@ impl Eigenfaces {
 
     /// Its eigenvalues.
     pub fn spectrum(&self) -> Spectrum {
-        let Pca { variances, total_variance, .. } = &self.pca;
+        let Components { variances, total_variance, .. } = &self.pca.components;
         let shares: Vec<f64> = variances.iter().map(|variance| variance / total_variance).collect();
         let cumulative = (1..=shares.len()).map(|count| shares[..count].iter().sum::<f64>().min(1.0)).collect();
         let keep = Some(self.data.extractor.recipe.keep).filter(|&keep| keep != Keep::All).unwrap_or(Keep::Share(0.95));
@@ -167,12 +167,14 @@ impl Eigenfaces {
         self.pca.reconstruct(weights)
     }
 
-    /// Eigenface `index`, from 0, stretched around mid-grey.
+    /// Eigenface `index`, from 0, with its contrast stretched.
     pub fn component(&self, index: usize) -> Result<Picture> {
         let mut weights =
-            vec![0.0; check_range("The component", index, 0, self.pca.variances.len().saturating_sub(1))?];
+            vec![0.0; check_range("The component", index, 0, self.pca.components.variances.len().saturating_sub(1))?];
         weights.push(1.0);
-        let values = self.pca.offset(&weights);
+        let mut values = self.pca.offset(&weights);
+        let mean = values.iter().sum::<f32>() / values.len() as f32;
+        values.iter_mut().for_each(|value| *value -= mean);
         let gain = 42.0 * reciprocal((dot(&values, &values) / values.len() as f32).sqrt());
         Ok(Picture::from_floats(self.size(), values.iter().map(|value| 128.0 + gain * value)))
     }
@@ -183,6 +185,7 @@ impl Eigenfaces {
         let mut normal = || (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (std::f64::consts::TAU * random.f64()).cos();
         // Late components are mostly noise, and large draws look like no one.
         self.pca
+            .components
             .variances
             .iter()
             .take(60)
@@ -216,7 +219,7 @@ impl Eigenfaces {
         let all: Vec<_> = faces.filter_map(Result::transpose).collect::<Result<_>>()?;
         let mean_point = |at: usize| centroid(&all.iter().map(|landmarks| landmarks.0[at]).collect::<Vec<Point>>());
         let landmarks = (0..all.first().map_or(0, |landmarks| landmarks.0.len())).map(mean_point).collect();
-        Ok(Place { weights: mean_of(&projected, self.pca.variances.len()), landmarks })
+        Ok(Place { weights: mean_of(&projected, self.pca.components.variances.len()), landmarks })
     }
 
     /// Projects a face once, to rebuild it many times.

@@ -5,6 +5,7 @@ mod dataset;
 mod eigenfaces;
 mod matcher;
 mod morph;
+mod roster;
 mod search;
 mod settings;
 mod verdict;
@@ -86,7 +87,7 @@ impl Model {
             let photos = &self.enrolled[person].1;
             let coverage: Result<f32> =
                 photos.iter().map(|photo| Ok(photo.record.gradients(&self.data.extractor.framing)?.coverage)).sum();
-            let agreement = self.matcher.templates[person].as_ref().map_or(1.0, |template| template.agreement);
+            let agreement = self.matcher.roster.templates[person].as_ref().map_or(1.0, |template| template.agreement);
             limit = limit.min(calibration::public_threshold(agreement, coverage? / photos.len() as f32));
         }
         Ok([limit; 2])
@@ -111,7 +112,7 @@ impl Model {
     /// The variances along the kept components, descending, over n − 1.
     pub fn eigenvalues(&self) -> Vec<f64> {
         let all = || Whitening::variances(&[&self.data.features[..], &self.data.padding].concat());
-        self.matcher.pca().map_or_else(all, |pca| pca.variances.clone())
+        self.matcher.pca().map_or_else(all, |pca| pca.components.variances.clone())
     }
 
     /// Makes the enrolled people those of `gallery`, by projecting the changed ones into the space as it is.
@@ -125,9 +126,12 @@ impl Model {
         let (labels, photos): (Vec<usize>, Vec<&Photo>) =
             changed.flat_map(|(person, (_, photos))| photos.iter().map(move |photo| (person, photo))).unzip();
         let fresh = self.matcher.enrol(&self.data.extractor.of_photos(photos)?, &labels, enrolled.len());
-        let old = &mut self.matcher.templates;
+        let old = &mut self.matcher.roster.templates;
         *old = fresh.into_iter().zip(kept).map(|(fresh, kept)| fresh.or_else(|| old[kept?].take())).collect();
         self.enrolled = enrolled;
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -15,7 +15,7 @@ use std::array::from_fn;
 const WINDOW_PIXELS: f32 = 640.0;
 const MOST_COMPONENTS: usize = 15;
 /// Windows are scored every this many pixels, and then at every pixel around the best.
-const STRIDE: usize = 2;
+const STRIDE: usize = 3;
 /// The most windows, over all scales, that one search may look at.
 const MOST_WINDOWS: f32 = 6e7;
 

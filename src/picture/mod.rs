@@ -10,6 +10,7 @@ pub use geometry::{Affine, Point, Rect, centroid, distance};
 pub use spline::spline_warp;
 
 use crate::error::{Code, Result};
+use wide::u8x16;
 
 /// An upright 8-bit picture, grey or RGB.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,12 +87,23 @@ impl Picture {
 /// RGBA to RGB over white, in place. Alpha that is zero throughout is padding, as in many TGA files.
 #[inline(never)]
 fn flatten(data: &mut Vec<u8>) {
-    let padding = data.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 0);
-    let pixels = data.len() / 4;
-    for at in 0..pixels {
-        let [r, g, b, alpha] = data.as_chunks::<4>().0[at];
-        let over_white = |value: u8| 255 - (u32::from(255 - value) * u32::from(alpha) / 255) as u8;
-        data.as_chunks_mut::<3>().0[at] = if alpha == 255 || padding { [r, g, b] } else { [r, g, b].map(over_white) };
+    let alphas = data.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel));
+    let (in_any, in_all) = alphas.fold((0, u32::MAX), |(any, all), pixel| (any | pixel, all & pixel));
+    if in_any >> 24 != 0 && in_all >> 24 != 255 {
+        for [color @ .., alpha] in data.as_chunks_mut::<4>().0 {
+            *color = color.map(|value| 255 - (u32::from(255 - value) * u32::from(*alpha) / 255) as u8);
+        }
     }
+    // Four pixels at a time; each store's last four bytes are overwritten by the next.
+    let pixels = data.len() / 4;
+    let order = u8x16::from_array([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0]);
+    for four in 0..pixels / 4 {
+        let packed = u8x16::from_array(data.as_chunks().0[four]).shuffle(order);
+        data[12 * four..][..16].copy_from_slice(packed.as_array());
+    }
+    (pixels / 4 * 4..pixels).for_each(|at| data.copy_within(4 * at..4 * at + 3, 3 * at));
     data.truncate(3 * pixels);
 }
+
+#[cfg(test)]
+mod tests;

@@ -72,50 +72,63 @@ impl Picture {
     pub(crate) fn warp(&self, map: &Affine, size: [usize; 2]) -> Self {
         let step = map.step();
         let region = map.reach(size).grown(step).snapped().intersection(self.bounds());
-        if step > 1.3 && region.area() > 0.0 {
+        if step > 1.35 && region.area() > 0.0 {
             // Bilinear sampling would skip pixels, so shrink first.
             let shrunk = [region.width, region.height].map(|side| (side / step).ceil() as usize);
             let map = map.then(&Affine::onto(shrunk, region).inverse());
-            return self.stretch(region, shrunk).remap(size, |point| map.apply(point));
+            return self.stretch(region, shrunk).sample(&map, size);
         }
-        self.remap(size, |point| map.apply(point))
+        self.sample(map, size)
     }
 
-    /// As [`Self::warp`], for any map, without anti-aliasing.
-    pub(super) fn remap(&self, size: [usize; 2], map: impl Fn(Point) -> Point) -> Self {
+    fn sample(&self, map: &Affine, size: [usize; 2]) -> Self {
+        let [origin, across, down] = [map.apply([0.5; 2]), map.across, map.down].map(fixed);
+        let along = |axis: usize, x: usize, y: usize| {
+            origin[axis]
+                .wrapping_add(across[axis].wrapping_mul(x as i64))
+                .wrapping_add(down[axis].wrapping_mul(y as i64))
+        };
+        self.remap(size, |x, y| [along(0, x, y), along(1, x, y)])
+    }
+
+    /// A picture of `size` whose pixel `(x, y)` is a bilinear sample of this one at the [`fixed`] point `source(x, y)`.
+    pub(super) fn remap(&self, size: [usize; 2], source: impl Fn(usize, usize) -> [i64; 2]) -> Self {
         let mut out = Self::black(size, self.channels);
         for (y, row) in out.data.chunks_mut(size[0] * self.channels).enumerate() {
-            let source = |x: usize| map([x as f32 + 0.5, y as f32 + 0.5]);
             match self.channels {
-                1 => self.sample_row::<1>(row, source),
-                _ => self.sample_row::<3>(row, source),
+                1 => self.sample_row::<1>(row, |x| source(x, y)),
+                _ => self.sample_row::<3>(row, |x| source(x, y)),
             }
         }
         out
     }
 
-    /// Bilinear samples, with positions in 256ths of a pixel.
     #[inline(never)]
-    fn sample_row<const CHANNELS: usize>(&self, row: &mut [u8], source: impl Fn(usize) -> Point) {
+    fn sample_row<const CHANNELS: usize>(&self, row: &mut [u8], source: impl Fn(usize) -> [i64; 2]) {
         let pixels = self.data.as_chunks::<CHANNELS>().0;
-        let split = |position: f32, length: usize| {
-            let fixed = ((position * 256.0 - 127.5) as i32).clamp(0, (length as i32 - 1) * 256) as usize;
-            (fixed >> 8, usize::from(fixed & 255 != 0), (fixed & 255) as u32)
+        // The pixel before a position, whether the next one counts, and its share in 256ths.
+        let split = |position: i64, length: usize| {
+            let at = ((position >> 8) - 128).max(0).min((length as i64 - 1) << 8) as usize;
+            (at >> 8, usize::from(at & 255 != 0), (at & 255) as u64)
         };
         // Channels go through the arithmetic together, 21 bits apart.
         let spread = |at: usize| pixels[at].iter().rev().fold(0u64, |all, &value| all << 21 | u64::from(value));
         for (x, out) in row.as_chunks_mut::<CHANNELS>().0.iter_mut().enumerate() {
             let [u, v] = source(x);
             let ((left, right, across), (top, down, under)) = (split(u, self.width), split(v, self.height));
-            let (upper, lower) = (top * self.width + left, (top + down) * self.width + left);
-            let corner = (across * under + 128) >> 8;
-            let weights = [256 + corner - across - under, across - corner, under - corner, corner].map(u64::from);
-            let sum = spread(upper) * weights[0]
-                + spread(upper + right) * weights[1]
-                + spread(lower) * weights[2]
-                + spread(lower + right) * weights[3];
+            let (upper, lower, corner) =
+                (top * self.width + left, (top + down) * self.width + left, (across * under + 128) >> 8);
+            let sum = spread(upper) * (256 + corner - across - under)
+                + spread(upper + right) * (across - corner)
+                + spread(lower) * (under - corner)
+                + spread(lower + right) * corner;
             let rounded = sum + (128 | 128 << 21 | 128 << 42);
             *out = std::array::from_fn(|channel| (rounded >> (21 * channel + 8)) as u8);
         }
     }
+}
+
+/// A point in 65,536ths of a pixel.
+pub(super) fn fixed(point: Point) -> [i64; 2] {
+    point.map(|value| (value * 65536.0) as i64)
 }

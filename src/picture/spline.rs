@@ -1,5 +1,6 @@
 //! Thin-plate spline warps: the smoothest bend that takes one set of points to another.
 
+use super::resample::fixed;
 use super::{Picture, Point};
 use nalgebra::DMatrix;
 
@@ -38,12 +39,13 @@ pub fn spline_warp(picture: &Picture, from: &[Point], to: &[Point]) -> Picture {
         terms.fold([0.0; 2], |sum: Point, (i, term)| [0, 1].map(|axis| sum[axis] + (term * weights[(i, axis)]) as f32))
     };
     let grid: Vec<Point> = (0..columns * rows).map(shift_at).collect();
-    picture.remap(picture.size(), |point| {
+    picture.remap(picture.size(), |x, y| {
+        let point = [x as f32 + 0.5, y as f32 + 0.5];
         let [u, v] = point.map(|value| value / GRID as f32);
         let node = v as usize * columns + u as usize;
-        [0, 1].map(|axis| {
+        fixed([0, 1].map(|axis| {
             let along = |node: usize| grid[node][axis] + (grid[node + 1][axis] - grid[node][axis]) * u.fract();
             point[axis] + along(node) + (along(node + columns) - along(node)) * v.fract()
-        })
+        }))
     })
 }

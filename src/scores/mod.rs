@@ -25,3 +25,6 @@ pub fn sorted(values: impl IntoIterator<Item = f32>) -> Vec<f32> {
 pub fn quantile(sorted: &[f32], share: f32) -> Option<f32> {
     sorted.get(((sorted.len() as f32 * share) as usize).min(sorted.len().checked_sub(1)?)).copied()
 }
+
+#[cfg(test)]
+mod tests;

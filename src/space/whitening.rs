@@ -32,22 +32,34 @@ fn floats(faces: &[Vec<i16>]) -> Matrix {
 }
 
 impl Half {
-    fn fit(faces: Vec<Vec<i16>>, ridge: f32) -> Self {
-        let factor = Cholesky::new(smaller_gram(&faces), ridge);
-        Self { few_faces: (faces.len() < HALF).then_some(faces), factor, ridge }
+    /// Also returns the squared lengths of the first `wanted` faces.
+    fn fit(faces: Vec<Vec<i16>>, ridge: f32, wanted: usize) -> (Self, Vec<f32>) {
+        let (gram, are_few) = (smaller_gram(&faces), faces.len() < HALF);
+        let known_products = are_few.then(|| gram[..wanted].to_vec());
+        let mut half = Self { few_faces: None, factor: Cholesky::new(gram, ridge), ridge };
+        let lengths = match known_products {
+            Some(products) => half.lengths_from(&faces[..wanted], Some(products)),
+            None => faces[..wanted].chunks(BATCH).flat_map(|faces| half.lengths_from(faces, None)).collect(),
+        };
+        half.few_faces = are_few.then_some(faces);
+        (half, lengths)
     }
 
     fn squared_lengths(&self, faces: &[Vec<i16>]) -> Vec<f32> {
-        let mut solved = match &self.few_faces {
-            Some(fitted) => products(&Integers(faces), &Integers(fitted)),
-            None => floats(faces),
-        };
+        self.lengths_from(faces, self.few_faces.as_ref().map(|fitted| products(&Integers(faces), &Integers(fitted))))
+    }
+
+    /// Squared lengths. With few fitted faces, it takes the faces' `products` with them.
+    fn lengths_from(&self, faces: &[Vec<i16>], products: Option<Matrix>) -> Vec<f32> {
+        let are_few = products.is_some();
+        let mut solved = products.unwrap_or_else(|| floats(faces));
         self.factor.half_solve(&mut solved);
-        let lengths = faces.iter().zip(&solved).map(|(face, solved)| match self.few_faces {
-            Some(_) => energy(face) - dot(solved, solved),
-            None => self.ridge * dot(solved, solved),
-        });
-        lengths.collect()
+        let squares = solved.iter().map(|solved| dot(solved, solved));
+        faces
+            .iter()
+            .zip(squares)
+            .map(|(face, square)| if are_few { energy(face) - square } else { self.ridge * square })
+            .collect()
     }
 
     fn apply(&self, mut vectors: Matrix) -> Matrix {
@@ -105,6 +117,11 @@ impl Mean {
     }
 }
 
+/// Whole lengths, from the squared lengths of both halves.
+fn lengths([even, odd]: [Vec<f32>; 2]) -> Vec<f32> {
+    even.iter().zip(odd).map(|(even, odd)| (even + ODD_WEIGHT * odd).max(0.0).sqrt()).collect()
+}
+
 pub struct Whitening {
     mean: Mean,
     halves: [Half; 2],
@@ -114,13 +131,15 @@ impl Whitening {
     /// λ₀ as a share of the mean non-zero eigenvalue.
     pub const KNEE: f64 = 0.2;
 
-    pub fn fit(faces: &[Features]) -> Self {
+    /// Also returns the lengths of the first `wanted` faces in the space.
+    pub fn fit(faces: &[Features], wanted: usize) -> (Self, Vec<f32>) {
         let mean = Mean::of(faces);
         let halves = [0, 1].map(|which| mean.half(faces, which));
         let total: f32 = halves.iter().flatten().map(|half| energy(half)).sum();
         // λ₀ is a share of the mean non-zero eigenvalue.
         let ridge = (Self::KNEE as f32 * total / (2 * faces.len().min(HALF)) as f32).max(1.0);
-        Self { mean, halves: halves.map(|half| Half::fit(half, ridge)) }
+        let [(even, even_lengths), (odd, odd_lengths)] = halves.map(|half| Half::fit(half, ridge, wanted));
+        (Self { mean, halves: [even, odd] }, lengths([even_lengths, odd_lengths]))
     }
 
     /// The variances of `faces` and their mirror images along their principal components, descending.
@@ -134,20 +153,20 @@ impl Whitening {
         values
     }
 
-    /// The faces, centred and scaled to length 1 in this space.
-    pub fn unit_vectors<'a>(&'a self, faces: &'a [Features]) -> impl Iterator<Item = Vec<f32>> + 'a {
-        faces.chunks(BATCH).flat_map(|faces| {
-            let halves = [0, 1].map(|which| self.mean.half(faces, which));
-            let [even, odd] = [0, 1].map(|which| self.halves[which].squared_lengths(&halves[which]));
-            (0..faces.len()).map(move |i| {
-                let factor = linalg::reciprocal((even[i] + ODD_WEIGHT * odd[i]).max(0.0).sqrt());
-                let mut vector = vec![0.0; LENGTH];
-                for (out, half) in vector.chunks_mut(HALF).zip(&halves) {
-                    out.iter_mut().zip(&half[i]).for_each(|(out, &value)| *out = f32::from(value) * factor);
-                }
-                vector
+    /// The faces' lengths in this space, once centred.
+    pub fn lengths(&self, faces: &[Features]) -> Vec<f32> {
+        faces
+            .chunks(BATCH)
+            .flat_map(|faces| {
+                lengths([0, 1].map(|which| self.halves[which].squared_lengths(&self.mean.half(faces, which))))
             })
-        })
+            .collect()
+    }
+
+    /// A face of this length, centred and scaled to length 1.
+    pub fn unit_vector(&self, face: &Features, length: f32) -> Vec<f32> {
+        let factor = linalg::reciprocal(length);
+        [1, -1].map(|sign| self.mean.fold(face, sign)).concat().iter().map(|&value| f32::from(value) * factor).collect()
     }
 
     /// Makes each vector's plain dot product with a unit vector their cosine here. Returns the lengths that they had.

@@ -28,7 +28,7 @@ impl Eigenfaces {
         to_js(&self.0.spectrum())
     }
 
-    /// Eigenface `index`, from 0, stretched around mid-grey.
+    /// Eigenface `index`, from 0, with its contrast stretched.
     pub fn component(&self, index: usize) -> JsResult<ImageData> {
         Ok(image_data(&self.0.component(index)?))
     }

@@ -6,7 +6,7 @@ import { useWidth } from "./hooks.js";
 /** @typedef {{ label: string, domain?: [number, number], isShare?: boolean, isLog?: boolean, isWhole?: boolean }} Axis */
 /** `tone` picks the colour. @typedef {{ name?: string, points: number[][], tone?: number, isDashed?: boolean, isArea?: boolean }} Series */
 
-const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [230, 52, 16, 24, 40];
+const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [230, 58, 16, 24, 40];
 
 /** @param {Axis} axis @param {number[]} values @param {[number, number]} range @param {number} count of ticks, roughly */
 function layOut({ domain, isShare, isLog, isWhole }, values, range, count) {

@@ -180,7 +180,7 @@ export function SettingsPanel() {
             min={0}
             max={1e12}
             step="any"
-            placeholder="Calibrated"
+            placeholder="Auto"
             onChange={(threshold) => adjust({ threshold })}
           />
         </div>

@@ -33,7 +33,7 @@ function Components({ space }) {
   return (
     <Panel
       title="Eigenfaces"
-      note="Take the mean face from every photo, and what is left is how faces differ. The first eigenface is the pattern along which they differ most; each next one is the strongest pattern that remains. Light and dark mark pixels that move in opposite directions. Select one to push the mean face along it, in standard deviations (σ) of your gallery."
+      note="Take the mean face from every photo, and what is left is how faces differ. The first eigenface is the pattern along which they differ most; each next one is the strongest pattern that remains. Adding more of one lightens its light parts against its dark ones. Select one to push the mean face along it, in standard deviations (σ) of your gallery."
     >
       <div class="pair wide-first">
         <div class="stack">
