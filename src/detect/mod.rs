@@ -17,6 +17,8 @@ use network::{INPUT, Network};
 const MESH_OUTPUTS: usize = 3 * 468;
 /// A first look at this side costs under half of a full one, and finds faces that span an eighth of the picture.
 const QUICK: usize = 128;
+/// Under this score, a box may be a face seen the wrong way up, or a shadow.
+pub const SURE: f32 = 0.75;
 /// An image of at most this many pixels a side may be a tight crop.
 pub const SMALL_IMAGE: usize = 256;
 
@@ -71,17 +73,28 @@ impl Detector {
         let mut candidates: Vec<_> =
             zooms(picture).iter().flat_map(|&zoom| self.glance(picture, zoom, INPUT)).collect();
         candidates.extend(look_in_tiles(&self.boxes, picture, 2));
-        let faces = self.confirm_all(picture, merge(candidates));
-        if faces.is_empty() { self.sideways_faces(picture) } else { faces }
+        self.or_sideways(picture, self.confirm_all(picture, merge(candidates)))
     }
 
     /// The faces that a photo is of, the most prominent first. A portrait takes one pass.
     pub fn main_faces(&self, picture: &Picture) -> Vec<Detection> {
         let mut faces = self.near_faces(picture);
-        if faces.is_empty() {
-            faces = self.confirm_all(picture, merge(look_in_tiles(&self.boxes, picture, 1)));
+        // Where even the largest is small, one pass has probably missed others.
+        if faces.iter().all(|face| face.rect.side() < picture.bounds().side() / 10.0) {
+            let tiled = self.confirm_all(picture, merge(look_in_tiles(&self.boxes, picture, 1)));
+            faces = if tiled.len() > faces.len() { tiled } else { faces };
         }
-        if faces.is_empty() { self.sideways_faces(picture) } else { faces }
+        self.or_sideways(picture, faces)
+    }
+
+    /// As [`Self::all_faces`], but with the first of [`Self::main_faces`] first, so that both mean one face by "the first".
+    pub fn all_faces_after_main(&self, picture: &Picture) -> Vec<Detection> {
+        let main = self.main_faces(picture).into_iter().next();
+        let others = self
+            .all_faces(picture)
+            .into_iter()
+            .filter(|face| main.as_ref().is_none_or(|main| main.rect.overlap(face.rect) < 0.5));
+        main.clone().into_iter().chain(others).collect()
     }
 
     /// The faces that span at least about a tenth of the picture.
@@ -129,15 +142,23 @@ impl Detector {
         look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()), side)
     }
 
-    /// For photos that lie on their side or their head and carry no EXIF tag.
-    fn sideways_faces(&self, picture: &Picture) -> Vec<Detection> {
+    /// Unless one of `faces` is sure, tries the photo on its side and its head, as one with no EXIF tag may lie.
+    fn or_sideways(&self, picture: &Picture, faces: Vec<Detection>) -> Vec<Detection> {
+        let best = faces.iter().map(|face| face.score).fold(0.0, f32::max);
+        if best > SURE {
+            return faces;
+        }
         let (centre, side) = (picture.bounds().centre(), zooms(picture)[0] * picture.bounds().side());
         let upright = picture.letterbox(Rect::square(centre, side), INPUT);
         let candidates = [[0.0, 1.0], [0.0, -1.0], [-1.0, 0.0]].into_iter().flat_map(|direction| {
             let turned = upright.warp(&turned_square(upright.bounds().centre(), INPUT as f32, direction), [INPUT; 2]);
             look(&self.boxes, &turned, &turned_square(centre, side, direction))
         });
-        self.confirm_all(picture, merge(candidates.filter(|candidate| candidate.score > 0.7).collect()))
+        let turned = self.confirm_all(
+            picture,
+            merge(candidates.filter(|candidate| candidate.score > SURE.max(best + 0.1)).collect()),
+        );
+        if turned.is_empty() { faces } else { turned }
     }
 
     fn confirm_all(&self, picture: &Picture, candidates: Vec<Candidate>) -> Vec<Detection> {

@@ -137,7 +137,7 @@ impl Record {
         self.stored.size.map(|side| side as usize)
     }
 
-    pub(super) fn source_size(&self) -> [usize; 2] {
+    pub(crate) fn source_size(&self) -> [usize; 2] {
         self.stored.source_size.map(|side| side as usize)
     }
 

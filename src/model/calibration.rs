@@ -46,6 +46,8 @@ pub struct Expectation {
     pub verify_threshold: f32,
     /// What the calibrated thresholds rest on.
     pub basis: Basis,
+    /// How many people have a stricter threshold of their own, because too few others share their camera.
+    pub apart: usize,
     /// The thresholds worth trying.
     pub range: [f32; 2],
     /// Photos of held-out people that got a name.
@@ -132,8 +134,11 @@ impl Calibration {
                 let nearest = sorted(
                     whole.measure(&data.outsiders, recipe.distance).filter_map(|row| row.into_iter().reduce(f32::min)),
                 );
-                // One camera makes its strangers far more alike than these: so pass none of them, and no more than owners need.
-                let limits = [lower_tail(&nearest, 3.0, 0.0, true), quantile(&sorted(scores.genuine()), 0.8)];
+                // One camera makes its strangers far more alike than these: so stay well inside them, and pass and no more than owners need.
+                let limits = [
+                    lower_tail(&nearest, 3.0, 0.0, true).map(|limit| 0.75 * limit),
+                    quantile(&sorted(scores.genuine()), 0.8),
+                ];
                 from_own_people(&scores, people, true)
                     .map(|own| limits.into_iter().chain([own]).flatten().reduce(f32::min).unwrap_or(0.0))
             }
@@ -151,13 +156,14 @@ impl Calibration {
     }
 
     /// `calibrated` is the naming threshold that holds when the caller sets none.
-    pub fn expectation(&self, [naming, verifying]: [f32; 2], calibrated: f32) -> Expectation {
+    pub fn expectation(&self, [naming, verifying]: [f32; 2], calibrated: f32, apart: usize) -> Expectation {
         let Self { scores, basis, .. } = self;
         let nearest = || scores.outcomes.iter().map(|outcome| outcome.distance);
         Expectation {
             threshold: naming,
             verify_threshold: verifying,
             basis: *basis,
+            apart,
             range: [nearest().fold(0.8 * calibrated, f32::min), nearest().fold(1.1 * calibrated, f32::max)],
             strangers_named: Rate::tally(scores.strangers().map(|outcome| !outcome.is_right(naming))),
             known_missed: Rate::tally(scores.known().map(|outcome| !outcome.is_right(naming))),

@@ -37,16 +37,20 @@ impl Matcher {
     pub fn fit(data: &Dataset, train: &[usize], keep: Keep) -> (Self, Option<Matrix>) {
         let (recipe, faces, labels, people) =
             (data.extractor.recipe, data.pick(train), data.labels_of(train), data.people.len());
-        let fitted = [&faces[..], &data.padding].concat();
         if recipe.is_whitened() {
-            let (space, lengths) = Whitening::fit(&fitted, faces.len());
-            let templates = finish(&space, means(unit_vectors(&space, &faces, lengths), &labels, people));
-            return (Self { space: Space::Whitened(space), roster: Roster { templates, gains: None } }, None);
+            return (Self::whitened(&faces, &labels, people, &data.padding), None);
         }
-        let (pca, mut weights) = Pca::fit(&fitted, recipe.standardize, keep);
+        let (pca, mut weights) = Pca::fit(&[&faces[..], &data.padding].concat(), recipe.standardize, keep);
         weights.truncate(faces.len());
         let roster = Roster::of_weights(means(weights.clone(), &labels, people), &pca.components, recipe.features);
         (Self { space: Space::Components(pca), roster }, Some(weights))
+    }
+
+    /// The default space of `faces` and `padding`, with the first enrolled.
+    pub fn whitened(faces: &[Features], labels: &[usize], people: usize, padding: &[Features]) -> Self {
+        let (space, lengths) = Whitening::fit(&[faces, padding].concat(), faces.len());
+        let templates = finish(&space, means(unit_vectors(&space, faces, lengths), labels, people));
+        Self { space: Space::Whitened(space), roster: Roster { templates, gains: None } }
     }
 
     /// The products of all of `data`'s faces, if this matcher was fitted to them through those.

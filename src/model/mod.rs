@@ -8,6 +8,7 @@ mod morph;
 mod roster;
 mod search;
 mod settings;
+mod thresholds;
 mod verdict;
 
 pub use calibration::{Basis, Doubt, Expectation};
@@ -21,10 +22,14 @@ pub use verdict::{Candidate, Reason, Recognition, Sighting, Verification, compar
 
 use crate::error::Result;
 use crate::gallery::{Gallery, Photo};
-use crate::space::Whitening;
+use crate::space::{Features, Whitening};
 use calibration::Calibration;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
+
+/// The most photos that `enrol` fits a space for, and the most known faces that keep them company in it.
+const MOST_NEW: usize = 600;
+const MOST_COMPANY: usize = 400;
 
 /// A trained recognizer.
 pub struct Model {
@@ -33,6 +38,10 @@ pub struct Model {
     matcher: Matcher,
     /// Who is enrolled now, in the order of the matcher's templates, with their photos.
     enrolled: Vec<(String, Vec<Photo>)>,
+    /// The people whose photos the default space has not been fitted to, in a small space that has.
+    newcomers: Option<Matcher>,
+    /// For each enrolled person, a threshold of their own that the calibrated ones may not exceed.
+    limits: Vec<Option<f32>>,
     /// The caller's own threshold.
     threshold: Option<f32>,
     calibration: OnceLock<Result<Calibration>>,
@@ -54,59 +63,30 @@ impl Gallery {
         let data = Dataset::new(self, recipe, background)?;
         let (matcher, _) = Matcher::fit(&data, &Vec::from_iter(0..data.labels.len()), recipe.keep);
         let threshold = settings::check_threshold(settings.threshold)?;
-        let model = Model {
+        let (calibration, finder) = (OnceLock::new(), OnceLock::new());
+        let mut model = Model {
             data,
             matcher,
             enrolled: by_person(self),
+            newcomers: None,
+            limits: Vec::new(),
             threshold,
-            calibration: OnceLock::new(),
-            finder: OnceLock::new(),
+            calibration,
+            finder,
         };
+        model.limits = model.personal_limits()?;
         model.thresholds(None)?;
         Ok(model)
     }
 }
 
 impl Model {
-    fn calibration(&self) -> Result<&Calibration> {
-        self.calibration.get_or_init(|| Calibration::of(&self.data, &self.matcher)).as_ref().map_err(Clone::clone)
-    }
-
-    /// For naming this person, and for verifying them; with no person, for the strictest case.
-    fn thresholds(&self, person: Option<usize>) -> Result<[f32; 2]> {
-        self.threshold.map_or_else(|| self.calibrated(person), |threshold| Ok([threshold; 2]))
-    }
-
-    fn calibrated(&self, person: Option<usize>) -> Result<[f32; 2]> {
-        let &Calibration { naming, verifying, basis, .. } = self.calibration()?;
-        if basis != Basis::PublicSets {
-            return Ok([naming, verifying]);
-        }
-        let mut limit = naming;
-        for person in person.map_or(0..self.enrolled.len(), |person| person..person + 1) {
-            let photos = &self.enrolled[person].1;
-            let coverage: Result<f32> =
-                photos.iter().map(|photo| Ok(photo.record.gradients(&self.data.extractor.framing)?.coverage)).sum();
-            let agreement = self.matcher.roster.templates[person].as_ref().map_or(1.0, |template| template.agreement);
-            limit = limit.min(calibration::public_threshold(agreement, coverage? / photos.len() as f32));
-        }
-        Ok([limit; 2])
-    }
-
-    /// Uses this threshold from now on, or with `None` the calibrated ones.
-    pub fn set_threshold(&mut self, threshold: Option<f64>) -> Result<()> {
-        self.threshold = settings::check_threshold(threshold)?;
-        Ok(())
-    }
-
-    /// The thresholds in use, and the errors to expect of them.
-    pub fn expectation(&self) -> Result<Expectation> {
-        Ok(self.calibration()?.expectation(self.thresholds(None)?, self.calibrated(None)?[0]))
-    }
-
-    /// The photos that look like someone else's.
-    pub fn doubts(&self) -> Result<&[Doubt]> {
-        Ok(&self.calibration()?.doubts)
+    /// From a face to each enrolled person.
+    fn distances(&self, features: Features) -> Vec<f32> {
+        let matchers = [Some(&self.matcher), self.newcomers.as_ref()].into_iter().flatten();
+        let rows = matchers
+            .flat_map(|matcher| matcher.measure(std::slice::from_ref(&features), self.data.extractor.recipe.distance));
+        rows.reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect()).unwrap_or_default()
     }
 
     /// The variances along the kept components, descending, over n − 1.
@@ -115,20 +95,43 @@ impl Model {
         self.matcher.pca().map_or_else(all, |pca| pca.components.variances.clone())
     }
 
-    /// Makes the enrolled people those of `gallery`, by projecting the changed ones into the space as it is.
-    /// This takes moments, and serves until a new model is trained.
+    /// Makes the enrolled people those of `gallery` without a refit, which takes moments and serves until the next
+    /// training. In the default space, more than 600 new photos' people have to wait for that.
     pub fn enrol(&mut self, gallery: &Gallery) -> Result<()> {
         let ids = |photos: &[Photo]| photos.iter().map(|photo| photo.record.id()).collect::<Vec<_>>();
+        let (fitted, data) = (BTreeSet::from_iter(ids(self.data.gallery.photos())), &self.data);
+        // Projected into a space that has never seen their camera, people would match its strangers too.
+        let is_new =
+            |photos: &[Photo]| data.extractor.recipe.is_whitened() && !ids(photos).iter().all(|id| fitted.contains(id));
+        let mut enrolled = by_person(gallery);
+        if enrolled.iter().filter(|(_, photos)| is_new(photos)).map(|(_, photos)| photos.len()).sum::<usize>()
+            > MOST_NEW
+        {
+            enrolled.iter_mut().for_each(|(_, photos)| photos.retain(|photo| fitted.contains(&photo.record.id())));
+            enrolled.retain(|(_, photos)| !photos.is_empty());
+        }
         let before: BTreeMap<_, usize> = self.enrolled.iter().map(|(_, photos)| ids(photos)).zip(0..).collect();
-        let enrolled = by_person(gallery);
         let kept: Vec<Option<usize>> = enrolled.iter().map(|(_, photos)| before.get(&ids(photos)).copied()).collect();
-        let changed = enrolled.iter().enumerate().filter(|&(person, _)| kept[person].is_none());
-        let (labels, photos): (Vec<usize>, Vec<&Photo>) =
-            changed.flat_map(|(person, (_, photos))| photos.iter().map(move |photo| (person, photo))).unzip();
-        let fresh = self.matcher.enrol(&self.data.extractor.of_photos(photos)?, &labels, enrolled.len());
+        let faces_of = |wanted: &dyn Fn(usize, &[Photo]) -> bool| {
+            let chosen = enrolled.iter().enumerate().filter(|(person, (_, photos))| wanted(*person, photos));
+            let (labels, photos): (Vec<usize>, Vec<&Photo>) =
+                chosen.flat_map(|(person, (_, photos))| photos.iter().map(move |photo| (person, photo))).unzip();
+            data.extractor.of_photos(photos).map(|faces| (faces, labels))
+        };
+        let (faces, labels) = faces_of(&|person, photos| kept[person].is_none() && !is_new(photos))?;
+        let changed = self.matcher.enrol(&faces, &labels, enrolled.len());
+        let (faces, labels) = faces_of(&|_, photos| is_new(photos))?;
+        let known = data
+            .padding
+            .iter()
+            .chain(&data.features)
+            .step_by((data.padding.len() + data.features.len()).div_ceil(MOST_COMPANY));
+        self.newcomers = (!faces.is_empty())
+            .then(|| Matcher::whitened(&faces, &labels, enrolled.len(), &known.cloned().collect::<Vec<_>>()));
         let old = &mut self.matcher.roster.templates;
-        *old = fresh.into_iter().zip(kept).map(|(fresh, kept)| fresh.or_else(|| old[kept?].take())).collect();
+        *old = changed.into_iter().zip(kept).map(|(changed, kept)| changed.or_else(|| old[kept?].take())).collect();
         self.enrolled = enrolled;
+        self.limits = self.personal_limits()?;
         Ok(())
     }
 }

@@ -116,7 +116,7 @@ impl Model {
         } else {
             extractor.of_face(face)
         };
-        let distances = self.matcher.measure(&[features], extractor.recipe.distance).next().unwrap_or_default();
+        let distances = self.distances(features);
         Sighting { distances, flaw: gradients.flaw(self.data.extractor.recipe.frame()[0]), gradients, framed }
     }
 

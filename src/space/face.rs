@@ -1,6 +1,6 @@
 //! A face cut from its photo, and the ways to frame it.
 
-use crate::detect::{Detection, Landmarks, SMALL_IMAGE};
+use crate::detect::{Detection, Landmarks, SMALL_IMAGE, SURE};
 use crate::picture::{Affine, Picture, Rect};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -133,7 +133,7 @@ impl Face<'_> {
     pub fn cut(picture: &Picture, Detection { landmarks, score, .. }: &Detection) -> Face<'static> {
         let (source_size, pose) = (picture.size(), landmarks.pose());
         let is_tight = 2.0 * landmarks.extent().width > picture.width as f32;
-        if picture.width.max(picture.height) <= SMALL_IMAGE && (is_tight || *score < 0.75) {
+        if picture.width.max(picture.height) <= SMALL_IMAGE && (is_tight || *score < SURE) {
             let layout = if is_tight { Layout::Tight(landmarks.clone()) } else { Layout::Crop(landmarks.clone()) };
             return Face { picture: Cow::Owned(picture.clone()), layout, source_size };
         }

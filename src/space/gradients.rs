@@ -115,12 +115,18 @@ impl Likeness {
         }
     }
 
-    /// The correlation with the other face, or with its mirror image if that is higher.
-    pub fn with(&self, other: &Self) -> f32 {
-        let (left, right) = other.values.split_at(LENGTH / 2);
-        let product = byte_dot(&self.values, &other.values)
-            .max(byte_dot(&self.values, right) + byte_dot(&self.values[LENGTH / 2..], left));
+    fn correlation(&self, other: &Self, product: f32) -> f32 {
         (product - self.moments.0 * other.moments.0 / LENGTH as f32) * reciprocal(self.moments.1 * other.moments.1)
+    }
+
+    /// The correlation with the other face.
+    pub fn with(&self, other: &Self) -> f32 {
+        self.correlation(other, byte_dot(&self.values, &other.values))
+    }
+
+    fn with_mirrored(&self, other: &Self) -> f32 {
+        let (left, right) = other.values.split_at(LENGTH / 2);
+        self.correlation(other, byte_dot(&self.values, right) + byte_dot(&self.values[LENGTH / 2..], left))
     }
 
     /// Whether the two are one photo, perhaps resized, recompressed or mirrored.
@@ -128,7 +134,8 @@ impl Likeness {
         let (small, large) = (self.resolution.min(other.resolution), self.resolution.max(other.resolution));
         // A shrunken copy has lost detail: the more, the fewer pixels it has left.
         let needed = if small < 0.8 * large { 1.0 - 2.9 / small } else { 1.0 };
-        self.with(other) > needed.clamp(0.7, 0.94)
+        // The mesh is not quite symmetric, so a mirror image is framed a little differently.
+        self.with(other).max(self.with_mirrored(other) + 0.04) > needed.clamp(0.7, 0.94)
     }
 }
 

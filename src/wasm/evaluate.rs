@@ -3,7 +3,7 @@
 use super::assets;
 use super::convert::{JsResult, options, to_js, to_value};
 use super::gallery::Gallery;
-use crate::{EvaluationOptions, FeatureKind, JobResult, Report};
+use crate::{EvaluationOptions, JobResult, Report};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -15,16 +15,14 @@ pub struct Experiment(crate::Experiment, Vec<JobResult>);
 impl Gallery {
     /// Plans a cross-validation.
     pub async fn experiment(&self, how: Option<Ts<EvaluationOptions>>) -> JsResult<Experiment> {
-        let gallery = self.get();
-        let background = assets::background(gallery.needs_background(FeatureKind::Gradients)).await?;
+        let (gallery, background) = (self.get(), assets::background(true).await?);
         Ok(Experiment(crate::Experiment::cross_validation(&gallery, &options(how)?, &background)?, Vec::new()))
     }
 
     /// Plans to train on this gallery and test on another, in which names that this one lacks are strangers.
     #[wasm_bindgen(js_name = experimentOn)]
     pub async fn experiment_on(&self, test: &Gallery, how: Option<Ts<EvaluationOptions>>) -> JsResult<Experiment> {
-        let gallery = self.get();
-        let background = assets::background(gallery.needs_background(FeatureKind::Gradients)).await?;
+        let (gallery, background) = (self.get(), assets::background(true).await?);
         Ok(Experiment(crate::Experiment::own_split(&gallery, &test.get(), &options(how)?, &background)?, Vec::new()))
     }
 

@@ -68,7 +68,7 @@ impl Model {
         Ok(to_value(&self.0.borrow().doubts()?))
     }
 
-    /// Makes the enrolled people those of `gallery`, by projecting the changed ones into the space as it is.
+    /// Makes the enrolled people those of `gallery`, without a refit.
     pub fn enrol(&self, gallery: &Gallery) -> JsResult<()> {
         Ok(self.0.borrow_mut().enrol(&gallery.get())?)
     }

@@ -70,7 +70,7 @@ pub async fn read_scene(
     #[wasm_bindgen(js_name = previewSide)] preview_side: usize,
 ) -> JsResult<JsValue> {
     let (picture, id) = identified(&image)?;
-    let found = assets::detector().await?.all_faces(&picture);
+    let found = assets::detector().await?.all_faces_after_main(&picture);
     let mut faces: Vec<(Face, Option<Rect>)> =
         found.iter().map(|face| (Face::cut(&picture, face), Some(face.rect))).collect();
     faces.extend(found.is_empty().then(|| main_face(&picture, &[])).flatten().map(|face| (face, None)));

@@ -4,7 +4,7 @@ import { expectation } from "../engine.js";
 import { setSettings, settings } from "../library.js";
 import { Check, Choice, NumberField, Select, Slider } from "../parts/controls.jsx";
 import { useAnswer } from "../parts/hooks.js";
-import { counted, DISTANCES, figure, PRESETS } from "../words.js";
+import { counted, DISTANCES, figure, PRESETS, plural } from "../words.js";
 
 /** @import { Expectation, Settings } from "eigenfaces" */
 
@@ -19,7 +19,7 @@ const BASES = {
 };
 
 /** @param {{ expected: Expectation }} props */
-export function Expectations({ expected: { strangersNamed, knownMissed, basis } }) {
+export function Expectations({ expected: { strangersNamed, knownMissed, basis, apart } }) {
   const isOwn = settings.value.threshold !== undefined;
   return (
     <div>
@@ -37,6 +37,10 @@ export function Expectations({ expected: { strangersNamed, knownMissed, basis } 
         {isOwn
           ? "At the threshold that you set, on your own photos, each scored by a model trained without it."
           : BASES[basis]}
+        {!isOwn &&
+          basis === "held-out" &&
+          apart > 0 &&
+          ` A stricter threshold holds for ${plural(apart, "person", "people")} whose camera too few others share.`}
       </p>
     </div>
   );
