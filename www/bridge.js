@@ -12,10 +12,15 @@ const STARTER = URL.createObjectURL(
 /** Photos to a message. */
 const PART = 250;
 /** A worker that reads 12 MP photos takes about 100 MB. */
-export const POOL_SIZE = Math.min(navigator.hardwareConcurrency || 2, 4);
+const POOL_SIZE = Math.min(navigator.hardwareConcurrency || 2, 4);
 
 /** An error whose name is its code, as those from a worker are. @param {string} name @param {string} message */
 export const failure = (name, message) => Object.assign(new Error(message), { name });
+
+/** Sends photos in parts, for the next call that takes them. @param {Api} api @param {Parameters<Api["stage"]>[0]} photos */
+export async function stage(api, photos) {
+  for (let at = 0; at < photos.length; at += PART) await api.stage(photos.slice(at, at + PART));
+}
 
 export class Helper {
   #worker = new Worker(STARTER, { type: "module" });
@@ -61,13 +66,16 @@ export class Helper {
   }
 
   /**
-   * Stages photos in the worker, then makes a call that takes them. One such sequence runs at a time.
-   * @template T @param {() => Parameters<Api["stage"]>[0]} entries @param {(api: Api) => Promise<T>} call
+   * Makes its gallery exactly these photos, sending only the records that it lacks, and makes a call before it can change.
+   * @template T @param {Photo[]} photos @param {(api: Api) => Promise<T>} call
    */
-  withStaged(entries, call) {
+  withGallery(photos, call) {
+    const entries = () =>
+      photos.map(({ id, person, record }) => (this.#held.has(id) ? { id, person } : { id, person, record }));
     const sequence = async (/** @type {Api} */ api) => {
-      const all = entries();
-      for (let at = 0; at < all.length; at += PART) await api.stage(all.slice(at, at + PART));
+      await stage(api, entries());
+      await api.arrange();
+      this.#held = new Set(photos.map(({ id }) => id));
       return call(api);
     };
     const result = this.#turn.then(() => this.run(sequence));
@@ -75,29 +83,19 @@ export class Helper {
     return result;
   }
 
-  /** Makes its gallery exactly these photos, sending only the records that it lacks. @param {Photo[]} photos */
-  arrange(photos) {
-    const entries = () =>
-      photos.map(({ id, person, record }) => (this.#held.has(id) ? { id, person } : { id, person, record }));
-    return this.withStaged(entries, async (api) => {
-      const people = await api.arrange();
-      this.#held = new Set(photos.map(({ id }) => id));
-      return people;
+  /** What a gallery of `photos` accepts of the `candidates`. @param {Photo[]} photos @param {Photo[]} candidates @param {boolean} faceless */
+  admit(photos, candidates, faceless) {
+    return this.withGallery(photos, async (api) => {
+      await stage(
+        api,
+        candidates.map(({ person, record }) => ({ id: "", person, record })),
+      );
+      const { skipped } = await api.insert(faceless);
+      const refused = new Set(skipped.map(({ index }) => index));
+      const added = candidates.filter((_, index) => !refused.has(index));
+      for (const { id } of added) this.#held.add(id);
+      return { added, skipped };
     });
-  }
-
-  /** Adds what it accepts of these photos to its gallery. @param {Photo[]} photos @param {boolean} faceless */
-  insert(photos, faceless) {
-    return this.withStaged(
-      () => photos.map(({ person, record }) => ({ id: "", person, record })),
-      async (api) => {
-        const { skipped } = await api.insert(faceless);
-        const refused = new Set(skipped.map(({ index }) => index));
-        const added = photos.filter((_, index) => !refused.has(index));
-        for (const { id } of added) this.#held.add(id);
-        return { added, skipped };
-      },
-    );
   }
 }
 

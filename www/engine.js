@@ -47,7 +47,7 @@ export const ask = (call) => server().run(call);
 /** Brings the serving worker up to the library, which makes new people recognizable before any refit. */
 async function serve() {
   const [helper, current] = [server(), photos.peek()];
-  const everyone = await helper.arrange(current);
+  const everyone = await helper.withGallery(current, (api) => api.people());
   // A threshold is in the units of its own settings.
   const threshold = JSON.stringify(trained.peek()?.settings) === recipe.peek() ? settings.peek().threshold : undefined;
   const expected =
@@ -74,8 +74,7 @@ export async function train() {
     const helper = training && !training.stopped ? training : hire();
     [training, startedAt] = [helper, performance.now()];
     try {
-      await helper.arrange(job.photos);
-      const summary = await helper.run((api) => api.train(job.settings));
+      const summary = await helper.withGallery(job.photos, (api) => api.train(job.settings));
       if (photos.peek().length === 0) break;
       [serving, training] = [helper, serving];
       training?.run((api) => api.retire()).catch(() => {});

@@ -1,8 +1,8 @@
 // Runs an evaluation on the pool, and keeps its results as they arrive.
 import { signal } from "@preact/signals";
-import { failure, onPool } from "./bridge.js";
-import { readPhotos } from "./importing.js";
-import { photos, settings } from "./library.js";
+import { failure, onPool, stage } from "./bridge.js";
+import { readPhotos, survey } from "./importing.js";
+import { photos, photosOf, settings } from "./library.js";
 import { runJob, tell } from "./notices.js";
 
 /** @import { EvaluationOptions, PhotoRecord as Photo, Report, Settings } from "eigenfaces" */
@@ -19,13 +19,21 @@ function contenders() {
   return [{ preset: "default" }, { preset: "herrero" }, { preset: "uw" }, ...(isOwn ? [{ preset, ...changes }] : [])];
 }
 
-/** Cross-validates, or with `testFiles` tests on those. @param {EvaluationOptions} how @param {import("./files.js").Dropped[]} [testFiles] */
+/** The naming rule by which more of these files are of the gallery's people. @param {import("./files.js").Dropped[]} files */
+async function ruleFor(files) {
+  const known = async (/** @type {import("eigenfaces").NameRule} */ rule) =>
+    (await survey(files, rule)).names.people.filter((name) => photosOf.peek().has(name)).length;
+  const lead = (await known("file")) - (await known("folder"));
+  return lead === 0 ? undefined : lead > 0 ? "file" : "folder";
+}
+
+/** Cross-validates, or with `testFiles` tests on those. @param {EvaluationOptions & { repeats: number, folds: number }} how @param {import("./files.js").Dropped[]} [testFiles] */
 export async function evaluate(how, testFiles) {
   if (isEvaluating.peek()) return tell("error", { text: "An evaluation is running. Cancel it, or wait for it." });
   isEvaluating.value = true;
   await runJob(async (signal, onProgress) => {
     const [gallery, options] = [photos.peek(), { ...how, contenders: contenders() }];
-    const own = testFiles && (await readPhotos(testFiles, signal, onProgress, {}));
+    const own = testFiles && (await readPhotos(testFiles, signal, onProgress, { rule: await ruleFor(testFiles) }));
     const test = own?.read.map(({ photo }) => photo) ?? [];
     if (own && test.length === 0)
       throw failure(
@@ -33,7 +41,7 @@ export async function evaluate(how, testFiles) {
         "No face was found in those files. Drop a folder of photos, named as the gallery's are.",
       );
     const unread = own?.setAside.filter(({ code }) => code !== "stray") ?? [];
-    const jobs = options.contenders.length * (own ? 1 : (how.repeats ?? 1) * (how.folds ?? 1));
+    const jobs = options.contenders.length * (own ? 1 : how.repeats * how.folds);
     /** @type {Map<import("./bridge.js").Helper, Evaluation["setAside"]>} */
     const planned = new Map();
     /** @type {Uint8Array[]} */
@@ -42,16 +50,8 @@ export async function evaluate(how, testFiles) {
     onProgress("Evaluating", 0, jobs);
     await onPool(jobs, signal, async (helper, job) => {
       if (!planned.has(helper)) {
-        await helper.arrange(gallery);
-        planned.set(
-          helper,
-          (
-            await helper.withStaged(
-              () => test,
-              (api) => api.plan(options),
-            )
-          ).skipped,
-        );
+        const plan = await helper.withGallery(gallery, (api) => stage(api, test).then(() => api.plan(options)));
+        planned.set(helper, plan);
       }
       arrived.push(await helper.run((api) => api.runJob(job)));
       onProgress("Evaluating", ++done, jobs);

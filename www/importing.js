@@ -88,8 +88,7 @@ export async function readPhotos(files, signal, onProgress, { person, rule, areN
  * @param {Photo[]} candidates @param {{ faceless?: boolean, instead?: string }} [how] `instead` is the id of a photo to take out
  */
 export async function addPhotos(candidates, { faceless = false, instead } = {}) {
-  await server().arrange(photos.peek());
-  const { added, skipped } = await server().insert(candidates, faceless);
+  const { added, skipped } = await server().admit(photos.peek(), candidates, faceless);
   const known = new Set(photos.peek().map(({ id }) => id));
   const fresh = added.filter(({ id }) => !known.has(id));
   const people = new Set(fresh.map(({ person }) => person));

@@ -1,6 +1,6 @@
 // The user's gallery and settings: the one true copy, with undo, saved as it changes.
 import { batch, computed, signal } from "@preact/signals";
-import { tell } from "./notices.js";
+import { jobs, tell } from "./notices.js";
 import * as store from "./store.js";
 
 /** @import { PhotoRecord as Photo, Settings } from "eigenfaces" */
@@ -35,7 +35,7 @@ function notSaved(error) {
 
 /** Saves until what is stored is what is shown. */
 async function save() {
-  if (saving.peek() === "saving") return;
+  if (saving.peek() === "saving" || access.peek() !== "open") return;
   saving.value = "saving";
   store.mark("save", true);
   try {
@@ -121,6 +121,7 @@ export async function claim(steal = false) {
     if (own.signal.aborted) return;
     if (!isHeld) return open(); // The browser refuses locks along with storage.
     access.value = "elsewhere";
+    for (const { cancel } of jobs.peek().values()) cancel();
     claim();
   }
 }

@@ -13,7 +13,8 @@ export const figure = (value) => {
 };
 
 /** @param {import("eigenfaces").Rate} rate */
-export const share = ({ count, of }) => (of === 0 ? "–" : count > 0 && count / of < 0.0005 ? "<0.1%" : percent(count / of));
+export const share = ({ count, of }) =>
+  of === 0 ? "–" : count > 0 && count / of < 0.0005 ? "<0.1%" : percent(count / of);
 
 /** @param {import("eigenfaces").Rate} rate */
 export const counted = (rate) =>

@@ -2,6 +2,7 @@
 
 use super::Experiment;
 use crate::error::{Code, Result, check_range};
+use crate::gallery::Gallery;
 use crate::linalg::{Keep, Matrix};
 use crate::model::{Dataset, Matcher, Settings};
 use crate::scores::{Rate, Scores, best_threshold};
@@ -19,7 +20,7 @@ pub struct Trial {
     pub scores: Scores,
     /// The best accuracy on the training photos themselves, and its threshold, if the space has components.
     pub training: Option<(f64, f32)>,
-    /// The threshold that training gave, for the user's own split.
+    /// The threshold that training gave: for the default space, and for the user's own split.
     pub calibrated: Option<f32>,
 }
 
@@ -78,8 +79,12 @@ impl Experiment {
                 let threshold = best_threshold(outcomes.iter())?;
                 Some((Rate::tally(outcomes.iter().map(|outcome| outcome.is_right(threshold))).share(), threshold))
             });
-            let calibrate = || Ok(self.gallery.train(variant, &self.background)?.expectation()?.threshold);
-            let calibrated = (!self.own_test.is_empty()).then(calibrate).transpose()?;
+            let calibrate = || {
+                let gallery =
+                    Gallery::of(split.train.iter().map(|&photo| self.gallery.photos()[photo].clone()).collect())?;
+                Ok(gallery.train(variant, &self.background)?.expectation()?.threshold)
+            };
+            let calibrated = (recipe.is_whitened() || !self.own_test.is_empty()).then(calibrate).transpose()?;
             Ok(Trial { scores: score(&split.test, &projected, variant), training, calibrated })
         };
         let right_with = |&count: &usize| {

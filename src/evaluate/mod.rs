@@ -111,7 +111,8 @@ impl Experiment {
         let protocol = format!(
             "{repeats} × {folds}-fold cross-validation of {photos} photos of {people} people, seed {seed}. Each repetition holds out \
              {unknown} of them as strangers, and each fold refits the face space. Copies of a photo and the frames of a capture stay \
-             in one fold. Each threshold is chosen on the scores of other photos than those that it judges."
+             in one fold. The default recognizer calibrates its threshold on each fold's training photos; \
+             other settings get theirs from the scores of other photos than those that they judge."
         );
         Ok(Self { splits: repeated_folds(&groups, repeats, folds, unknown, seed), folds, protocol, untested, ..plan })
     }

@@ -194,7 +194,8 @@ impl Experiment {
         let within = |rank: usize| Rate::tally(all.known().map(|outcome| outcome.own.is_some_and(|own| own.0 <= rank)));
         let known_photos: BTreeSet<usize> = all.known().map(|outcome| outcome.photo).collect();
         let [known_named, _, strangers_named] = rates(&judged);
-        let tuned = trials[0].1.calibrated.or_else(|| best_threshold(all.outcomes.iter()));
+        // With no strangers, nothing holds a tuned threshold back.
+        let tuned = trials[0].1.calibrated.or_else(|| all.strangers().next().and(best_threshold(all.outcomes.iter())));
         Ok(Row {
             contender,
             settings: Settings {

@@ -121,7 +121,10 @@ impl Gallery {
             .enumerate()
             .filter_map(|(index, file)| Some(Skipped::new(index, file.path, objection(file)?)))
             .collect();
-        check_photo_count(self.photos.len() + files.len() - skipped.len())?;
+        // A folder that is dropped again brings mostly duplicates, which do not count.
+        let held: BTreeSet<&str> = self.photos.iter().map(|photo| photo.record.path()).collect();
+        let new = files.iter().filter(|file| objection(file).is_none() && !held.contains(file.path));
+        check_photo_count(self.photos.len() + new.count())?;
         Ok((names_from_paths(&files.iter().map(|file| file.path).collect::<Vec<_>>(), rule), skipped))
     }
 

@@ -10,10 +10,11 @@ const UNNAMED: &str = "Unnamed";
 const IMAGE_ENDINGS: &str = "jpg jpeg jpe jfif png gif bmp dib tga pgm ppm pbm pnm pam tif tiff webp heic heif avif";
 const OTHER_ENDINGS: &str =
     "txt md csv tsv json xml html pdf doc docx info eye pts ini db aae xmp log zip mov mp4 avi mat py m r";
-/// Folders that split a set, and name nobody.
-const SPLITS: &str = "train training test testing val valid validation gallery probe probes";
+/// Folders that split a set, and name nobody. So does `val`, but `Val` is someone.
+const SPLITS: &str = "train training test testing valid validation gallery probe probes";
 /// What cameras and phones call their files.
-const CAMERA_NAMES: &str = "img dsc dscn dscf pxl image photo picture pic frame screenshot whatsapp scan face";
+const CAMERA_NAMES: &str =
+    "img dsc dscn dscf pxl image photo picture pic frame screenshot screen signal whatsapp scan face";
 
 /// Which part of a path names the person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ pub fn stray(path: &str) -> Option<Error> {
 }
 
 fn folder_name(path: &str) -> Option<&str> {
-    parts(path).rev().skip(1).find(|folder| !is_among(SPLITS, folder))
+    parts(path).rev().skip(1).find(|folder| !is_among(SPLITS, folder) && *folder != "val")
 }
 
 fn stem(path: &str) -> &str {
@@ -115,9 +116,11 @@ pub fn names_from_paths(paths: &[&str], rule: Option<NameRule>) -> Names {
     let mut counts = BTreeMap::<String, usize>::new();
     by_file.values().flatten().for_each(|name| *counts.entry(clean_name(name)).or_default() += 1);
     let in_series: usize = counts.values().filter(|&&count| count > 1).sum();
-    // One folder is one person, unless its files fall into several series.
-    let is_flat =
-        folders.len() == 1 && (folders.contains(&None) || counts.len() > 1 && 3 * in_series >= 2 * photos.len());
+    // One folder is one person, unless its files fall into several series, none of them named after it.
+    let is_namesake =
+        counts.keys().any(|name| folders.iter().flatten().any(|folder| folder.to_lowercase() == name.to_lowercase()));
+    let is_flat = folders.len() == 1
+        && (folders.contains(&None) || counts.len() > 1 && !is_namesake && 3 * in_series >= 2 * photos.len());
     let rule = rule.unwrap_or(if is_flat { NameRule::File } else { NameRule::Folder });
 
     let person = |path: &str, rule: NameRule| {

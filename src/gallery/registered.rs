@@ -34,14 +34,14 @@ fn shared_pose(photos: &[&Photo]) -> Option<Affine> {
     (spread < STEADY * distance(eyes[0], eyes[1]) && typical.pose().step() > 0.5).then(|| typical.pose())
 }
 
-/// The image sizes that make a registered set, with its pose; and those of whole images, with none.
+/// The image sizes that make a registered set, with its pose; and those of several whole images, with none.
 pub fn registered_sets<'a>(photos: impl Iterator<Item = &'a Photo>) -> Vec<([usize; 2], Option<Affine>)> {
     let mut by_size = BTreeMap::<_, Vec<&Photo>>::new();
     photos.for_each(|photo| by_size.entry(photo.record.source_size()).or_default().push(photo));
     let sets = by_size.into_iter().filter_map(|(size, photos)| {
         let whole = photos.iter().filter(|photo| photo.record.layout == Layout::Whole).count();
         let pose = shared_pose(&photos);
-        (pose.is_some() || 2 * whole > photos.len()).then_some((size, pose))
+        (pose.is_some() || whole >= 4 && 2 * whole > photos.len()).then_some((size, pose))
     });
     sets.collect()
 }

@@ -77,7 +77,8 @@ fn lanczos(matrix: &Matrix, keep: Keep, trace: f64) -> Option<Eigen> {
     while steps < size / 2 {
         while basis.len() < steps {
             let length = norm(&next);
-            if !basis.is_empty() && f64::from(length) <= NOISE * NOISE * trace {
+            // The basis has used the matrix up: what is left is rounding.
+            if !basis.is_empty() && f64::from(length) <= NOISE * trace {
                 return None;
             }
             scale(&mut next, reciprocal(length));

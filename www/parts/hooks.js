@@ -33,7 +33,7 @@ export function useAnswer(question, inputs) {
 
 /** Tells of an error, but for those that come of a model being replaced, which the page shows anyway. @param {unknown} error */
 export function unlessUntrained(error) {
-  if (!["untrained", "crashed"].includes(/** @type {Error} */ (error).name)) complain(error);
+  if (!["untrained", "unknown-person", "crashed"].includes(/** @type {Error} */ (error).name)) complain(error);
 }
 
 /** Has screen readers say `text` whenever it changes. @param {string | undefined} text */

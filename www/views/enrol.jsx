@@ -43,9 +43,7 @@ export function Enrol({ person, onClose }) {
     setDone(false);
   };
   const add = (/** @type {string} */ name) =>
-    addOrFail(records.map((record) => ({ ...record, person: name })))
-      .catch(complain)
-      .then(() => onClose(name));
+    addOrFail(records.map((record) => ({ ...record, person: name }))).then(() => onClose(name), complain);
   return (
     <Dialog title="Add a person from the camera" onClose={() => onClose()}>
       {!isDone && (
@@ -77,8 +75,8 @@ export function Enrol({ person, onClose }) {
           </button>
         </div>
       </div>
-      <div class="strip ten">
-        {Array.from({ length: 10 }, (_, index) => (
+      <div class="strip">
+        {Array.from({ length: progress?.wanted ?? records.length }, (_, index) => (
           <Crop key={index} face={records[index]} label={records[index]?.path} />
         ))}
       </div>

@@ -156,7 +156,7 @@ function Results({ shown }) {
 
 export function Evaluate() {
   const [how, setHow] = useState(
-    /** @type {import("eigenfaces").EvaluationOptions} */ ({
+    /** @type {Parameters<typeof evaluate>[0]} */ ({
       repeats: photos.value.length > 1500 ? 1 : 5,
       folds: 6,
       seed: 1,

@@ -11,8 +11,7 @@ import { plural } from "../words.js";
 const STATES = { saved: "Saved", saving: "Saving…", failed: "Not saved" };
 
 async function exportGallery() {
-  await server().arrange(photos.value);
-  download(await server().run((api) => api.save()), "gallery", "faces");
+  download(await server().withGallery(photos.value, (api) => api.save()), "gallery", "faces");
 }
 
 export function Storage() {

@@ -5,14 +5,14 @@ import { gallery, Slot, staged } from "./held.js";
 /** @type {Slot<import("eigenfaces").Experiment>} */
 const experiment = new Slot();
 
-/** Tests on the staged photos, if there are any. @param {import("eigenfaces").EvaluationOptions} options */
+/** Tests on the staged photos, if there are any, and returns those that it set aside. @param {import("eigenfaces").EvaluationOptions} options */
 export async function plan(options) {
   const isOwnSplit = staged.length > 0;
   const test = new Gallery();
   const { skipped } = test.insert(staged.splice(0));
   experiment.set(await (isOwnSplit ? gallery().experimentOn(test, options) : gallery().experiment(options)));
   test.free();
-  return { jobs: experiment.get().jobs(), skipped };
+  return skipped;
 }
 
 /** @param {number} job */

@@ -24,8 +24,9 @@ export function arrange() {
   gallery().arrange(staged.splice(0));
   trained.model.value?.enrol(gallery());
   trained.finder.set();
-  return gallery().people();
 }
+
+export const people = () => gallery().people();
 
 /** @param {boolean} faceless */
 export const insert = (faceless) => gallery().insert(staged.splice(0), faceless);

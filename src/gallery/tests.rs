@@ -1,0 +1,124 @@
+use super::*;
+use crate::testing::{background, drawn, drawn_gallery, face_in, photo_of, seeded};
+use crate::{Face, Settings};
+use proptest::prelude::*;
+
+fn people_of(paths: &str, rule: Option<NameRule>) -> String {
+    names_from_paths(&paths.split('|').collect::<Vec<_>>(), rule).people.join("|")
+}
+
+#[test]
+fn names_come_from_folders_or_from_files() {
+    for (paths, people) in [
+        ("set/train/ada/1.jpg|set/test/ada/2.jpg|set/bo/test/1.jpg", "ada|ada|bo"),
+        ("f/M-001-01.bmp|f/M-001-02.bmp|f/W-001-01.bmp|f/W-001-02.bmp", "M-001|M-001|W-001|W-001"),
+        (
+            "y/subject01.gif|y/subject01.happy|y/subject02.sad|y/subject02.wink.gif",
+            "subject01|subject01|subject02|subject02",
+        ),
+        ("Ann Lee (3).jpg|Ann Lee.jpg|J. R. Bo_2.JPG|Cy - Copy.png", "Ann Lee|Ann Lee|J. R. Bo|Cy"),
+        ("ada1.jpg|ada2.jpg|bo1.jpg", "ada|ada|bo"),
+        ("Ada/IMG_1.jpg|Ada/beach.jpg|Ada/20240101_1200.jpg", "Ada|Ada|Ada"),
+        ("Ada/ada 1.jpg|Ada/ada 2.jpg|Ada/beach 1.jpg|Ada/beach 2.jpg", "Ada|Ada|Ada|Ada"),
+        ("Val/1.jpg|Bo/val/1.jpg", "Val|Bo"),
+        ("IMG_1.jpg|IMG_2.jpg", "Unnamed|Unnamed"),
+        ("C:\\p\\Jose\u{301}\\1.jpg|C:\\p\\Jos\u{e9}\\2.jpg|C:\\p\\ Bo  Li \\1.jpg", "Jos\u{e9}|Jos\u{e9}|Bo Li"),
+    ] {
+        assert_eq!(people_of(paths, None), people);
+    }
+}
+
+#[test]
+fn the_ambiguous_case_can_be_switched() {
+    let paths = "c/smiling/01.tga|c/smiling/02.tga|c/neutral/01.tga";
+    assert_eq!(people_of(paths, None), "smiling|smiling|neutral");
+    assert_eq!(people_of(paths, Some(NameRule::File)), "01|02|01");
+    assert!(names_from_paths(&["c/smiling/01.tga"], None).ambiguous);
+    assert!(!names_from_paths(&["Ada/IMG_1.jpg"], None).ambiguous);
+}
+
+#[test]
+fn a_survey_sets_files_aside_unread() {
+    let files = [("a/.DS_Store", 1), ("a/list.txt", 1), ("a/1.jpg", 1), ("a/2.tif", 300_000_000)]
+        .map(|(path, size)| File { path, size, person: None });
+    let (_, skipped) = Gallery::default().survey(&files, None).unwrap();
+    assert_eq!(
+        skipped.iter().map(|file| (file.index, file.code)).collect::<Vec<_>>(),
+        [(0, Code::Stray), (1, Code::Stray), (3, Code::TooLarge)]
+    );
+    assert_eq!(Gallery::default().survey(&vec![files[2]; MAX_PHOTOS + 1], None).unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
+fn a_faceless_image_joins_only_a_registered_set() {
+    let faceless = || vec![photo_of("p0", &Face::whole(&drawn(0, 9)), None)];
+    let codes = |gallery: &mut Gallery, forced: bool| {
+        gallery.insert(faceless(), forced).unwrap().skipped.iter().map(|file| file.code).collect::<Vec<_>>()
+    };
+    let (mut few, mut registered) = (drawn_gallery(0..2, 2), drawn_gallery(0..4, 3));
+    assert_eq!(codes(&mut few, false), [Code::NoFace]);
+    assert_eq!(codes(&mut few, true), []);
+    assert_eq!(codes(&mut registered, false), []);
+    assert_eq!(codes(&mut registered, false), [Code::Duplicate]);
+}
+
+/// Saved by release 0.1.0: drawn faces as a tight crop, a camera's crop and a whole image. Never make it again.
+const VERSION_1: &[u8] = include_bytes!("../../tests/fixtures/version-1.faces");
+
+#[test]
+fn a_file_of_version_1_opens_whole() {
+    let gallery = Gallery::open(VERSION_1).unwrap();
+    let summary: Vec<_> = gallery
+        .photos()
+        .iter()
+        .map(|photo| (&*photo.person, photo.record.path(), photo.record.group(), photo.record.size()))
+        .collect();
+    assert_eq!(
+        summary,
+        [
+            ("김민수", "drawn", None, [96, 120]),
+            ("=1+1", "drawn", Some(7), [148, 131]),
+            ("__proto__", "drawn", None, [48, 60])
+        ]
+    );
+    let [tight, crop, whole] = [0, 1, 2].map(|at| gallery.photos()[at].record.face().unwrap());
+    assert!(matches!((&tight.layout, &crop.layout, &whole.layout), (Layout::Tight(_), Layout::Crop(_), Layout::Whole)));
+    assert!(tight.picture.data.iter().zip(&drawn(0, 0).data).all(|(a, b)| a.abs_diff(*b) <= 1));
+    let model = gallery.train(&Settings::default(), &background()).unwrap();
+    assert_eq!(model.recognize(Some(&face_in(&drawn(1, 1)))).unwrap().candidates[0].person, "=1+1");
+    assert_eq!(gallery.save(), VERSION_1);
+}
+
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len().saturating_sub(8));
+    bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_newer_file_says_so() {
+    let mut bytes = VERSION_1.to_vec();
+    bytes[8] = 2;
+    assert!(Gallery::open(&with_checksum(bytes)).err().unwrap().message.contains("newer release"));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn any_change_or_cut_is_refused(at in 0..VERSION_1.len(), flip in 1..=255u8) {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[at] ^= flip;
+        assert!(Gallery::open(&bytes).is_err() && Gallery::open(&VERSION_1[..at]).is_err());
+    }
+
+    #[test]
+    fn a_forged_file_gives_an_error_or_a_usable_gallery(changes in prop::collection::vec((10..330usize, any::<u8>()), 1..6)) {
+        let mut bytes = VERSION_1.to_vec();
+        changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
+        match Gallery::open(&with_checksum(bytes)) {
+            Ok(gallery) => gallery.photos().iter().for_each(|photo| assert!(photo.record.gradients(&gallery.framing(true)).is_ok())),
+            Err(error) => assert_eq!(error.code, Code::Corrupt),
+        }
+    }
+}
