@@ -42,6 +42,9 @@ mod csv;
 mod error;
 mod linalg;
 
+#[cfg(test)]
+mod testing;
+
 pub use crate::csv::{Cell, to_csv};
 pub use detect::{Detection, Detector, Landmarks};
 pub use error::{Code, Error, Result};

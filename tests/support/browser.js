@@ -43,16 +43,13 @@ export async function serve(folder = DIST) {
   return { url: `http://127.0.0.1:${server.address().port}/some/where/`, requests, close };
 }
 
-/** A browser with a fake camera, which shows whatever `film` was last given when it starts. */
-export async function launch({ hasCamera = true, args = [] } = {}) {
+/** A browser with a fake camera, which shows whatever `film` was last given when it starts; or with that many blank `cameras`. */
+export async function launch({ cameras } = {}) {
   const video = join(folderOf(), "camera.y4m");
-  const camera = hasCamera
-    ? ["--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${video}`]
-    : ["--use-fake-device-for-media-stream=device-count=0"];
-  const browser = await chromium.launch({
-    executablePath: chromiumPath(),
-    args: ["--disable-quic", ...camera, ...args],
-  });
+  const fake = "--use-fake-device-for-media-stream";
+  const args =
+    cameras === undefined ? [fake, `--use-file-for-fake-video-capture=${video}`] : [`${fake}=device-count=${cameras}`];
+  const browser = await chromium.launch({ executablePath: chromiumPath(), args: ["--disable-quic", ...args] });
   return { browser, film: (images, hold) => writeFileSync(video, y4m(images, hold)) };
 }
 
@@ -112,19 +109,20 @@ export async function until(holds, what, seconds = 20) {
 export async function setUp(after, options) {
   const [site, { browser, film }] = await Promise.all([serve(), launch(options)]);
   after(() => browser.close().then(site.close));
-  const visit = async (t, { url = site.url, prepare, ...profile } = {}) => {
+  const visit = async (t, { url = site.url, prepare, isBreachExpected, ...profile } = {}) => {
     const context = await browser.newContext({
       viewport: { width: 1200, height: 900 },
       permissions: ["camera"],
       ...profile,
     });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(30_000);
     const errors = [];
     context.on("weberror", (error) => errors.push(error.error().stack));
-    context.on(
-      "console",
-      (message) => /Content Security Policy|panicked/.test(message.text()) && errors.push(message.text()),
-    );
+    if (!isBreachExpected)
+      context.on(
+        "console",
+        (message) => /Content Security Policy|panicked/.test(message.text()) && errors.push(message.text()),
+      );
     t.after(async () => {
       await context.close();
       assert.deepEqual(
