@@ -10,7 +10,9 @@ import { launch, serve, userOf } from "../tests/support/browser.js";
 const python = peerPython();
 if (!existsSync(`${ROOT}bench/node_modules`)) run("npm", "ci", "--prefix=bench", "--ignore-scripts", "--omit=peer");
 const files = sirv(ROOT, { dev: true, dotfiles: true });
-const server = createServer((request, response) => (request.url === "/" ? response.setHeader("content-type", "text/html").end() : files(request, response)));
+const server = createServer((request, response) =>
+  request.url === "/" ? response.setHeader("content-type", "text/html").end() : files(request, response),
+);
 await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve).unref());
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -21,9 +23,17 @@ export function inputs(set) {
   return `${ROOT}.cache/bench/${set}`;
 }
 
-export const filesIn = (folder) => readdirSync(folder).sort().flatMap((person) => readdirSync(join(folder, person)).sort().map((name) => join(folder, person, name)));
+export const filesIn = (folder) =>
+  readdirSync(folder)
+    .sort()
+    .flatMap((person) =>
+      readdirSync(join(folder, person))
+        .sort()
+        .map((name) => join(folder, person, name)),
+    );
 
-export const native = (peer, folder) => JSON.parse(execFileSync(python, ["bench/peers.py", peer, folder], { cwd: ROOT }));
+export const native = (peer, folder) =>
+  JSON.parse(execFileSync(python, ["bench/peers.py", peer, folder], { cwd: ROOT }));
 
 /** Runs `work` in a new Chromium, and adds the peak resident memory of the page's process, workers included. */
 async function inChromium(work) {
@@ -32,11 +42,24 @@ async function inChromium(work) {
   context.setDefaultTimeout(600_000);
   const [page, session] = [await context.newPage(), await browser.newBrowserCDPSession()];
   const memory = async () => {
-    const renderers = (await session.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type }) => type === "renderer");
-    return Math.max(...`${execFileSync("ps", ["-o", "rss=", "-p", `${renderers.map(({ id }) => id)}`])}`.trim().split(/\s+/).map(Number)) / 1000;
+    const renderers = (await session.send("SystemInfo.getProcessInfo")).processInfo.filter(
+      ({ type }) => type === "renderer",
+    );
+    return (
+      Math.max(
+        ...`${execFileSync("ps", ["-o", "rss=", "-p", `${renderers.map(({ id }) => id)}`])}`
+          .trim()
+          .split(/\s+/)
+          .map(Number),
+      ) / 1000
+    );
   };
   let mb = 0;
-  const sample = () => memory().then((now) => (mb = Math.max(mb, now)), () => {});
+  const sample = () =>
+    memory().then(
+      (now) => (mb = Math.max(mb, now)),
+      () => {},
+    );
   const sampler = setInterval(sample, 400);
   try {
     const result = await work(page, { film, memory, peak: () => mb });
@@ -60,7 +83,10 @@ export const inBrowser = (module, job, paths, ...args) =>
   inChromium(async (page) => {
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     const urls = paths.map((path) => `/${relative(ROOT, path)}`);
-    return page.evaluate(async ([module, job, ...args]) => (await import(`/bench/${module}.js`))[job](...args), [module, job, urls, ...args]);
+    return page.evaluate(
+      async ([module, job, ...args]) => (await import(`/bench/${module}.js`))[job](...args),
+      [module, job, urls, ...args],
+    );
   });
 
 /** Has `work` use the page, and adds the longest task on the main thread. Chromium reports those over 50 ms. */
@@ -78,7 +104,10 @@ export const throughPage = (work) =>
       });
       const result = await work(userOf(page), tools);
       const longest = await page.evaluate(() => window.longest);
-      return { ...result, note: [result.note, longest > 0 && `a main-thread task of ${longest} ms`].filter(Boolean).join("; ") };
+      return {
+        ...result,
+        note: [result.note, longest > 0 && `a main-thread task of ${longest} ms`].filter(Boolean).join("; "),
+      };
     } finally {
       site.close();
     }
@@ -89,18 +118,22 @@ export const throughPage = (work) =>
  * time and does the watching, because the driver's own polling would load it.
  */
 export async function stopwatch({ page }, act, selector, text = "") {
-  await page.evaluate(([selector, text]) => {
-    let start = performance.now();
-    for (const type of ["click", "drop"]) addEventListener(type, () => (start = performance.now()), { capture: true, once: true });
-    window.elapsed = new Promise((resolve) => {
-      const observer = new MutationObserver(() => {
-        if (![...document.querySelectorAll(selector)].some((element) => element.textContent.includes(text))) return;
-        observer.disconnect();
-        resolve(performance.now() - start);
+  await page.evaluate(
+    ([selector, text]) => {
+      let start = performance.now();
+      for (const type of ["click", "drop"])
+        addEventListener(type, () => (start = performance.now()), { capture: true, once: true });
+      window.elapsed = new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+          if (![...document.querySelectorAll(selector)].some((element) => element.textContent.includes(text))) return;
+          observer.disconnect();
+          resolve(performance.now() - start);
+        });
+        observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
       });
-      observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
-    });
-  }, [selector, text]);
+    },
+    [selector, text],
+  );
   await act();
   return page.evaluate(() => window.elapsed);
 }

@@ -14,7 +14,8 @@ export async function timed(work) {
 async function recordsOf(urls, whole) {
   await load();
   const photos = [];
-  for (const url of urls) photos.push({ ...(await readPhoto(await fetchBytes(url), url, whole)), person: url.split("/").at(-2) });
+  for (const url of urls)
+    photos.push({ ...(await readPhoto(await fetchBytes(url), url, whole)), person: url.split("/").at(-2) });
   return photos;
 }
 

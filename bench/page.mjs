@@ -12,7 +12,11 @@ async function redraw({ page }, slider, picture) {
       const start = performance.now();
       input.value = Number(input.min) + ((input.max - input.min) * step) / 22;
       // Drawing sets the canvas's size.
-      const drawn = new Promise((resolve) => new MutationObserver(resolve).observe(document.querySelector(`canvas[aria-label^="${picture}"]`), { attributeFilter: ["width"] }));
+      const drawn = new Promise((resolve) =>
+        new MutationObserver(resolve).observe(document.querySelector(`canvas[aria-label^="${picture}"]`), {
+          attributeFilter: ["width"],
+        }),
+      );
       input.dispatchEvent(new Event("input", { bubbles: true }));
       await drawn;
       times.push(performance.now() - start);
@@ -23,12 +27,16 @@ async function redraw({ page }, slider, picture) {
 }
 
 export async function views(row) {
-  const sample = async (user) => ({ ms: await stopwatch(user, () => user.click("Try the sample faces"), 'canvas[aria-label="Eigenface 1"]') });
+  const sample = async (user) => ({
+    ms: await stopwatch(user, () => user.click("Try the sample faces"), 'canvas[aria-label="Eigenface 1"]'),
+  });
   row("“Try the sample faces” to eigenfaces on screen", await middleOf(3, () => throughPage(sample)));
   const tour = await throughPage(async (user) => {
     await user.sample();
     await user.go("Recognize");
-    row("Sample: a known face to its verdict", { ms: await stopwatch(user, () => user.click("Try a known face"), ".verdict") });
+    row("Sample: a known face to its verdict", {
+      ms: await stopwatch(user, () => user.click("Try a known face"), ".verdict"),
+    });
     await user.go("Face space");
     await user.verdict("A face");
     row("Sample: the reconstruction slider to its picture", await redraw(user, "Eigenfaces used", "Reconstruction"));
@@ -59,16 +67,26 @@ const scrolling = (page) =>
 
 export async function scale(row) {
   const phone = inputs("phone");
-  row("300 photos of 12 MP: read and trained", await throughPage(async (user) => ({ ms: await stopwatch(user, () => user.drop(phone), ".status", "Trained") })));
-  for (const [set, what] of [["five-thousand", "5,000 photos of 500 people"], ["thirteen-thousand", "13,000 photos of 5,000 people"]]) {
+  row(
+    "300 photos of 12 MP: read and trained",
+    await throughPage(async (user) => ({ ms: await stopwatch(user, () => user.drop(phone), ".status", "Trained") })),
+  );
+  for (const [set, what] of [
+    ["five-thousand", "5,000 photos of 500 people"],
+    ["thirteen-thousand", "13,000 photos of 5,000 people"],
+  ]) {
     const folder = inputs(set);
-    const newcomer = folderOf(files([40], range(1, 3)).map(({ path, bytes }) => ({ path: path.replace("s40", "A newcomer"), bytes })));
+    const newcomer = folderOf(
+      files([40], range(1, 3)).map(({ path, bytes }) => ({ path: path.replace("s40", "A newcomer"), bytes })),
+    );
     const whole = await throughPage(async (user, { peak }) => {
       row(`${what}: read`, { ms: await stopwatch(user, () => user.drop(folder), ".status", "Training") });
       row("Trained and calibrated", { ms: await stopwatch(user, () => {}, ".status", "Trained"), mb: peak() });
       row("Between frames while scrolling People, 95th percentile", { ms: await scrolling(user.page) });
       // A card appears once the serving model has enrolled its person.
-      row("One more person, from the drop until recognizable", { ms: await stopwatch(user, () => user.drop(`${newcomer}/A newcomer`), ".card b", "A newcomer") });
+      row("One more person, from the drop until recognizable", {
+        ms: await stopwatch(user, () => user.drop(`${newcomer}/A newcomer`), ".card b", "A newcomer"),
+      });
       await user.trained();
       await user.go("Face space");
       const show = () => user.page.locator(".map").scrollIntoViewIfNeeded();
