@@ -112,7 +112,7 @@ def search():
 name, *arguments = peer.split(":")
 work, times, began = globals()[name](*arguments), [], time.perf_counter()
 # Up to five runs, for as long as they are quick.
-while len(times) < 5 and time.perf_counter() - began < 6:
+while len(times) < 5 and time.perf_counter() - began < 4:
     start = time.perf_counter()
     work()
     times.append(1000 * (time.perf_counter() - start))

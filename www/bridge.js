@@ -10,7 +10,7 @@ const STARTER = URL.createObjectURL(
   new Blob([`import ${JSON.stringify(new URL(workerUrl, location.href))};`], { type: "text/javascript" }),
 );
 /** Photos to a message. */
-const PART = 250;
+const PART = 100;
 /** A worker that reads 12 MP photos takes about 100 MB. */
 const POOL_SIZE = Math.min(navigator.hardwareConcurrency || 2, 4);
 

@@ -9,41 +9,53 @@ const inOrder = (files) => {
   return files.sort((a, b) => compare(a.path, b.path));
 };
 
-/** @param {FileSystemEntry} entry @returns {Promise<Dropped[]>} */
-async function filesUnder(entry) {
-  const path = entry.fullPath.slice(1);
-  try {
-    if (entry.isFile)
-      return [
-        {
-          path,
-          file: await new Promise((resolve, reject) =>
-            /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
-          ),
-        },
-      ];
-    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-    const found = [];
+/**
+ * Adds the files among these entries, and under them, to `found`. Folders go one at a time: the answers to
+ * thousands of requests at once would hold up the page.
+ * @param {FileSystemEntry[]} entries @param {Dropped[]} found @param {AbortSignal} signal
+ */
+async function gather(entries, found, signal) {
+  /** @param {FileSystemEntry} entry @returns {Promise<Dropped>} */
+  const open = (entry) => {
+    const path = entry.fullPath.slice(1);
+    return new Promise((resolve) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(
+        (file) => resolve({ path, file }),
+        () => resolve({ path }),
+      ),
+    );
+  };
+  found.push(...(await Promise.all(entries.filter(({ isFile }) => isFile).map(open))));
+  for (const folder of entries.filter(({ isDirectory }) => isDirectory)) {
+    const reader = /** @type {FileSystemDirectoryEntry} */ (folder).createReader();
     // A reader gives at most 100 entries a call.
-    for (;;) {
-      const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-      if (entries.length === 0) return found;
-      for (const files of await Promise.all(entries.map(filesUnder))) found.push(...files);
+    while (!signal.aborted) {
+      /** @type {FileSystemEntry[] | undefined} */
+      const part = await new Promise((resolve) => reader.readEntries(resolve, () => resolve(undefined)));
+      if (!part) found.push({ path: folder.fullPath.slice(1) });
+      if (!part?.length) break;
+      await gather(part, found, signal);
     }
-  } catch {
-    return [{ path }];
   }
 }
 
-/** Call this inside the drop or paste handler: after any await, the browser has emptied the list. @param {DataTransfer} transfer */
-export async function transferred(transfer) {
+/**
+ * Call this inside the drop or paste handler: after any await, the browser has emptied the list.
+ * @param {DataTransfer} transfer @param {AbortSignal} signal
+ */
+export async function transferred(transfer, signal) {
   const items = [...transfer.items]
     .filter(({ kind }) => kind === "file")
     .map((item) => item.webkitGetAsEntry() ?? item.getAsFile());
-  const lists = items.map((item) =>
-    item instanceof File ? [{ path: item.name, file: item }] : item ? filesUnder(item) : [],
+  /** @type {Dropped[]} */
+  const found = items.flatMap((item) => (item instanceof File ? { path: item.name, file: item } : []));
+  await gather(
+    items.flatMap((item) => (item instanceof File ? [] : (item ?? []))),
+    found,
+    signal,
   );
-  return inOrder((await Promise.all(lists)).flat());
+  signal.throwIfAborted();
+  return inOrder(found);
 }
 
 /** Opens the browser's picker. @param {"file" | "files" | "folder"} what @returns {Promise<Dropped[]>} */

@@ -179,7 +179,11 @@ export const openGalleryFile = ([first]) =>
     onProgress("Opening the gallery", 0, 0);
     const helper = new Helper();
     signal.addEventListener("abort", () => helper.stop());
-    const opened = await helper.run((api) => api.openGallery(file));
+    const opened = /** @type {Photo[]} */ ([]);
+    await helper.run(async (api) => {
+      await api.openGallery(file);
+      for (let part = await api.takeOpened(); part.length > 0; part = await api.takeOpened()) opened.push(...part);
+    });
     if (photos.peek().length > 0) offered.value = opened;
     else change(opened, `Opened ${plural(opened.length, "photo")}.`);
   }, "The gallery file was not opened.");

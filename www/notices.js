@@ -32,10 +32,14 @@ export const jobs = signal(/** @type {Map<AbortController, Job>} */ (new Map()))
 export async function runJob(work, whenCancelled) {
   const controller = new AbortController();
   const cancel = () => controller.abort();
+  let shownAt = -Infinity;
   tell("error");
   try {
     await work(controller.signal, (label, done, total) => {
-      if (!controller.signal.aborted) jobs.value = new Map(jobs.peek()).set(controller, { label, done, total, cancel });
+      // Drawing every step would take a core from the work.
+      if (controller.signal.aborted || (done > 0 && performance.now() - shownAt < 200)) return;
+      shownAt = performance.now();
+      jobs.value = new Map(jobs.peek()).set(controller, { label, done, total, cancel });
     });
   } catch (error) {
     if (controller.signal.aborted) tell("error", { text: whenCancelled });

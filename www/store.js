@@ -10,7 +10,7 @@ import { failure } from "./bridge.js";
 export const NAME = `eigenfaces ${new URL(".", location.href).pathname}`;
 const FORMAT = 1;
 /** Records to a transaction, so that none holds up the page. */
-const PART = 200;
+const PART = 50;
 
 /** @type {import("idb").IDBPDatabase | undefined} */
 let database;

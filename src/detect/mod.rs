@@ -100,10 +100,10 @@ impl Detector {
     /// The faces that span at least about a tenth of the picture.
     pub(crate) fn near_faces(&self, picture: &Picture) -> Vec<Detection> {
         let zooms = zooms(picture);
-        let quick = self.glance(picture, zooms[0], QUICK);
+        // A small image may be a tight crop, which needs some margin even here.
+        let quick = self.glance(picture, zooms[0].min(1.6), QUICK);
         // Only a plain portrait is settled by the quick look.
-        let is_large =
-            |face: &Candidate| face.score > 0.6 && face.rect.side() > zooms[0] * picture.bounds().side() / 6.0;
+        let is_large = |face: &Candidate| face.score > 0.65 && face.rect.side() > picture.bounds().side() / 6.0;
         let portrait = (!quick.is_empty() && quick.iter().all(is_large)).then_some(quick);
         let looks = portrait.into_iter().chain(zooms.into_iter().map(|zoom| self.glance(picture, zoom, INPUT)));
         looks
@@ -142,10 +142,10 @@ impl Detector {
         look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()), side)
     }
 
-    /// Unless one of `faces` is sure, tries the photo on its side and its head, as one with no EXIF tag may lie.
+    /// Unless one of `faces` is clear, tries the photo on its side and its head, as one with no EXIF tag may lie.
     fn or_sideways(&self, picture: &Picture, faces: Vec<Detection>) -> Vec<Detection> {
         let best = faces.iter().map(|face| face.score).fold(0.0, f32::max);
-        if best > SURE {
+        if best > 0.65 {
             return faces;
         }
         let (centre, side) = (picture.bounds().centre(), zooms(picture)[0] * picture.bounds().side());

@@ -1,11 +1,11 @@
 //! `A = L Lᵀ` in single precision, solved for many vectors at once on the tile kernel.
 
-use super::kernels::float_tile;
-use super::{Matrix, dot};
-use std::array::from_fn;
+use super::{Matrix, dot, float_products};
 
 /// Vectors that share one pass over the factor.
-const BATCH: usize = 24;
+const BATCH: usize = 32;
+/// Rows of the factor that are solved for at a time.
+const PANEL: usize = 12;
 
 pub struct Cholesky {
     /// Row `i` of `L` holds `i + 1` values.
@@ -17,21 +17,21 @@ pub struct Cholesky {
 /// Overwrites the first `lower.len()` values of each vector with `L⁻¹` times them.
 fn substitute(lower: &[Vec<f32>], vectors: &mut [Vec<f32>]) {
     for batch in vectors.chunks_mut(BATCH) {
-        for (index, pair) in lower.chunks(2).enumerate() {
-            batch.chunks_mut(4).for_each(|four| substitute_pair(pair, 2 * index, four));
+        for (panel, done) in lower.chunks(PANEL).zip((0..).step_by(PANEL)) {
+            let [solved, rows] = [&*batch, panel].map(|rows| rows.iter().map(|row| &row[..done]).collect::<Vec<_>>());
+            for (known, vector) in float_products(&solved, &rows).iter().zip(&mut *batch) {
+                finish_panel(panel, known, &mut vector[done..], done);
+            }
         }
     }
 }
 
-/// Solves for values `done` and `done + 1` of up to four vectors, given those rows of `L`.
+/// Solves the panel's own small triangle. `known` is what the `done` values before it contribute.
 #[inline(never)]
-fn substitute_pair(pair: &[Vec<f32>], done: usize, four: &mut [Vec<f32>]) {
-    let known = float_tile(from_fn(|i| &four[i % four.len()][..done]), from_fn(|j| &pair[j % pair.len()][..done]));
-    for (i, vector) in four.iter_mut().enumerate() {
-        vector[done] = (vector[done] - known[0][i]) / pair[0][done];
-        if let Some(next) = pair.get(1) {
-            vector[done + 1] = (vector[done + 1] - known[1][i] - next[done] * vector[done]) / next[done + 1];
-        }
+fn finish_panel(panel: &[Vec<f32>], known: &[f32], values: &mut [f32], done: usize) {
+    for (i, (row, known)) in panel.iter().zip(known).enumerate() {
+        let within: f32 = values[..i].iter().zip(&row[done..]).map(|(value, entry)| value * entry).sum();
+        values[i] = (values[i] - known - within) / row[done + i];
     }
 }
 

@@ -162,17 +162,33 @@ pub fn gram(a: &dyn Rows) -> Matrix {
 
 /// `a bᵀ` in full single precision.
 pub fn float_products(a: &[impl AsRef<[f32]>], b: &[impl AsRef<[f32]>]) -> Matrix {
-    let mut out = vec![vec![0.0; b.len()]; a.len()];
-    for (index, panel) in b.chunks(16).enumerate() {
-        for (pair, out) in a.chunks(2).zip(out.chunks_mut(2)) {
-            for (offset, four) in panel.chunks(4).enumerate() {
-                let tile =
-                    float_tile(from_fn(|i| four[i % four.len()].as_ref()), from_fn(|j| pair[j % pair.len()].as_ref()));
-                for (out, sums) in out.iter_mut().zip(tile) {
-                    out[16 * index + 4 * offset..][..four.len()].copy_from_slice(&sums[..four.len()]);
-                }
+    let (a, b): (Vec<&[f32]>, Vec<&[f32]>) =
+        (a.iter().map(AsRef::as_ref).collect(), b.iter().map(AsRef::as_ref).collect());
+    let (mut out, depth) = (vec![vec![0.0; b.len()]; a.len()], b.first().map_or(0, |row| row.len()));
+    // Twelve rows of 512 columns stay in the first-level cache while all of `a` passes them.
+    for (index, panel) in b.chunks(12).enumerate() {
+        for start in (0..depth).step_by(512) {
+            for (pair, out) in a.chunks(2).zip(out.chunks_mut(2)) {
+                add_float_strip(out, 12 * index, pair, panel, start..depth.min(start + 512));
             }
         }
     }
     out
+}
+
+#[inline(never)]
+fn add_float_strip(
+    out: &mut [Vec<f32>],
+    first: usize,
+    pair: &[&[f32]],
+    panel: &[&[f32]],
+    columns: std::ops::Range<usize>,
+) {
+    let pair = [pair[0], pair[pair.len() - 1]].map(|row| &row[columns.clone()]);
+    for (four, first) in panel.chunks(4).zip((first..).step_by(4)) {
+        let tile = float_tile(from_fn(|i| &four[i.min(four.len() - 1)][columns.clone()]), pair);
+        for (out, sums) in out.iter_mut().zip(tile) {
+            out[first..].iter_mut().zip(sums).for_each(|(out, sum)| *out += sum);
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::dataset::{Dataset, ENOUGH_PEOPLE};
 use super::matcher::Matcher;
+use super::settings::Distance;
 use crate::error::Result;
 use crate::scores::{Rate, Scores, calibration_splits, mean_and_deviation, quantile, sorted};
 use serde::Serialize;
@@ -135,8 +136,10 @@ impl Calibration {
                     whole.measure(&data.outsiders, recipe.distance).filter_map(|row| row.into_iter().reduce(f32::min)),
                 );
                 // One camera makes its strangers far more alike than these: so stay well inside them, and pass and no more than owners need.
+                let is_squared = matches!(recipe.distance, Distance::Mse | Distance::Cosine);
+                let inside = if is_squared { 0.5 } else { 0.7 };
                 let limits = [
-                    lower_tail(&nearest, 3.0, 0.0, true).map(|limit| 0.75 * limit),
+                    lower_tail(&nearest, 3.0, 0.0, true).map(|limit| inside * limit),
                     quantile(&sorted(scores.genuine()), 0.8),
                 ];
                 from_own_people(&scores, people, true)

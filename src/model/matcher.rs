@@ -8,7 +8,8 @@ use crate::scores::Split;
 use crate::space::{Components, Features, Pca, Whitening};
 
 enum Space {
-    Whitened(Whitening),
+    /// With the lengths of the faces that were enrolled when it was fitted.
+    Whitened(Whitening, Vec<f32>),
     Components(Pca),
 }
 
@@ -49,8 +50,12 @@ impl Matcher {
     /// The default space of `faces` and `padding`, with the first enrolled.
     pub fn whitened(faces: &[Features], labels: &[usize], people: usize, padding: &[Features]) -> Self {
         let (space, lengths) = Whitening::fit(&[faces, padding].concat(), faces.len());
-        let templates = finish(&space, means(unit_vectors(&space, faces, lengths), labels, people));
-        Self { space: Space::Whitened(space), roster: Roster { templates, gains: None } }
+        Self::enrolled_in(space, faces, lengths, labels, people)
+    }
+
+    fn enrolled_in(space: Whitening, faces: &[Features], lengths: Vec<f32>, labels: &[usize], people: usize) -> Self {
+        let templates = finish(&space, means(unit_vectors(&space, faces, lengths.clone()), labels, people));
+        Self { space: Space::Whitened(space, lengths), roster: Roster { templates, gains: None } }
     }
 
     /// The products of all of `data`'s faces, if this matcher was fitted to them through those.
@@ -63,7 +68,15 @@ impl Matcher {
     pub fn refit_and_measure(&self, data: &Dataset, Split { train, test }: &Split) -> Option<Matrix> {
         let recipe = data.extractor.recipe;
         let Some(gram) = self.gram(data) else {
-            return Some(Self::fit(data, train, recipe.keep).0.measure(&data.pick(test), recipe.distance).collect());
+            let refitted = if let Space::Whitened(_, lengths) = &self.space {
+                // Lengths only weigh a person's photos against each other, so the whole fit's serve.
+                let (faces, lengths) = (data.pick(train), train.iter().map(|&photo| lengths[photo]).collect());
+                let (space, _) = Whitening::fit(&[&faces[..], &data.padding].concat(), 0);
+                Self::enrolled_in(space, &faces, lengths, &data.labels_of(train), data.people.len())
+            } else {
+                Self::fit(data, train, recipe.keep).0
+            };
+            return Some(refitted.measure(&data.pick(test), recipe.distance).collect());
         };
         let fitted: Vec<usize> = train.iter().copied().chain(data.labels.len()..gram.len()).collect();
         let part =
@@ -78,7 +91,7 @@ impl Matcher {
     /// Templates for `people` from these faces, in the space as it is.
     pub fn enrol(&self, faces: &[Features], labels: &[usize], people: usize) -> Templates {
         match &self.space {
-            Space::Whitened(space) => {
+            Space::Whitened(space, _) => {
                 finish(space, means(unit_vectors(space, faces, space.lengths(faces)), labels, people))
             }
             Space::Components(pca) => means(pca.project(faces), labels, people),
@@ -87,7 +100,7 @@ impl Matcher {
 
     pub fn project(&self, faces: &[Features]) -> Matrix {
         match &self.space {
-            Space::Whitened(space) => unit_vectors(space, faces, space.lengths(faces)).collect(),
+            Space::Whitened(space, _) => unit_vectors(space, faces, space.lengths(faces)).collect(),
             Space::Components(pca) => pca.project(faces),
         }
     }

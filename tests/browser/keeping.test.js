@@ -75,6 +75,7 @@ test("an exported gallery merges or replaces, and a damaged one changes nothing"
 test("an import that is cancelled, or whose tab closes, leaves the earlier gallery", async (t) => {
   const user = await withGallery(t);
   await user.drop(ORL);
+  await user.sees("Reading photos");
   await user.click("Cancel");
   await user.sees("The import was cancelled");
   await user.drop(ORL);

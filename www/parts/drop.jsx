@@ -1,6 +1,7 @@
 // Where files come in: by drop anywhere on the page, by paste, or by picker.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { pick, transferred } from "../files.js";
+import { runJob } from "../notices.js";
 
 /** @typedef {(files: import("../files.js").Dropped[]) => void} OnFiles */
 
@@ -13,7 +14,11 @@ function receive(event, transfer, onFiles) {
   // Otherwise the browser leaves the page to show the file.
   event.preventDefault();
   event.stopPropagation();
-  if (onFiles) transferred(transfer).then(onFiles);
+  if (!onFiles) return;
+  runJob(async (signal, onProgress) => {
+    const slow = setTimeout(onProgress, 300, "Listing files", 0, 0);
+    onFiles(await transferred(transfer, signal).finally(() => clearTimeout(slow)));
+  }, "The drop was cancelled.");
 }
 
 addEventListener("dragover", (event) => event.preventDefault());

@@ -93,7 +93,7 @@ function Detail({ probe: { label, face, problem }, result }) {
               <figcaption>The face</figcaption>
             </figure>
             <Figure picture={rebuilt?.picture} label="Reconstruction">
-              From {kept} eigenfaces
+              Rebuilt from {kept}
             </Figure>
           </div>
         </div>

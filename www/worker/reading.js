@@ -41,13 +41,18 @@ export const readPhoto = (source, path, whole) => decoded(source, (image) => cor
 export const readScene = (source, path, previewSide) =>
   decoded(source, (image) => core.readScene(image, path, previewSide));
 
+/** @type {core.PhotoRecord[]} */
+let opened = [];
+
 /** @param {Blob} file */
 export async function openGallery(file) {
   const gallery = core.Gallery.open(new Uint8Array(await file.arrayBuffer()));
-  const photos = gallery.photos();
+  opened = gallery.photos();
   gallery.free();
-  return photos;
 }
+
+/** The next of the opened gallery's photos, few enough not to hold up the page. */
+export const takeOpened = () => opened.splice(0, 100);
 
 /** @type {Slot<core.Enrolment>} */
 const enrolment = new Slot();
