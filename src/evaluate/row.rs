@@ -4,7 +4,7 @@ use super::Experiment;
 use super::job::Trial;
 use crate::error::Result;
 use crate::model::Settings;
-use crate::scores::{Outcome, Rate, Scores, Verifying, best_threshold};
+use crate::scores::{Outcome, Rate, Scores, Verifying, best_threshold, weighted_threshold};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -121,11 +121,15 @@ fn judge<'a>(trial: &'a Trial, all: &Scores) -> Vec<Judged<'a>> {
     let strangers: BTreeMap<usize, usize> =
         trial.scores.strangers().map(|outcome| outcome.person).collect::<BTreeSet<_>>().into_iter().zip(0..).collect();
     let part_of = |outcome: &Outcome| strangers.get(&outcome.person).map_or(0, |place| 1 + place % 2);
+    let odds = all.strangers().count() as f64 / all.known().count().max(1) as f64;
     let judge_part = |part: usize| {
         let outcomes = trial.scores.outcomes.iter().filter(move |outcome| part_of(outcome) == part);
         let photos: BTreeSet<usize> = outcomes.clone().map(|outcome| outcome.photo).collect();
         let others: Vec<&Outcome> = all.outcomes.iter().filter(|outcome| !photos.contains(&outcome.photo)).collect();
-        let threshold = trial.calibrated.or_else(|| best_threshold(others.into_iter()));
+        // Leaving photos out must not shift the balance of strangers and known faces, which the threshold follows.
+        let known = others.iter().filter(|outcome| outcome.own.is_some()).count();
+        let weight = odds * known as f64 / (others.len() - known).max(1) as f64;
+        let threshold = trial.calibrated.or_else(|| weighted_threshold(others.into_iter(), weight));
         outcomes.filter_map(move |outcome| Some((outcome, threshold?)))
     };
     (0..3).flat_map(judge_part).collect()

@@ -62,6 +62,9 @@ pub fn stray(path: &str) -> Option<Error> {
     if name.starts_with('.') || hidden_folder || is_among("Thumbs.db desktop.ini", name) {
         return Some(Code::Stray.because("A hidden or system file, not a photo."));
     }
+    if name.ends_with("_Ambient.pgm") {
+        return Some(Code::Stray.because("A Yale B frame of the room's own light, which is not one of its photos."));
+    }
     let (_, ending) = name.rsplit_once('.')?;
     is_among(OTHER_ENDINGS, ending).then(|| Code::Stray.because(format!("A .{ending} file, not a photo.")))
 }

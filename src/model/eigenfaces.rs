@@ -128,8 +128,9 @@ impl Gallery {
             ..settings.recipe()?
         };
         let data = Dataset::framed(&fitted, Extractor::new(self, recipe), background)?;
-        let (pca, mut fitted_weights) =
+        let (mut pca, mut fitted_weights) =
             Pca::fit(&[&data.features[..], &data.padding].concat(), recipe.standardize, Keep::All);
+        pca.prefer_positives(&mut fitted_weights);
         fitted_weights.truncate(data.features.len());
         Ok(Eigenfaces {
             data,

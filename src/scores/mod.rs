@@ -6,7 +6,7 @@ mod outcomes;
 
 pub use curves::{Histogram, Verifying};
 pub use folds::{Groups, Split, calibration_splits, repeated_folds};
-pub use outcomes::{Outcome, Rate, Scores, best_threshold};
+pub use outcomes::{Outcome, Rate, Scores, best_threshold, weighted_threshold};
 
 /// The mean and the standard deviation of at least one value.
 pub fn mean_and_deviation(values: &[f32]) -> (f32, f32) {

@@ -107,19 +107,28 @@ impl Scores {
 
 /// The first threshold with the most right answers, in 200 steps from the least nearest distance to the greatest.
 pub fn best_threshold<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> Option<f32> {
+    weighted_threshold(outcomes, 1.0)
+}
+
+/// As [`best_threshold`], with each stranger counting `stranger_weight` times.
+pub fn weighted_threshold<'a>(
+    outcomes: impl Iterator<Item = &'a Outcome> + Clone,
+    stranger_weight: f64,
+) -> Option<f32> {
     let distances = || outcomes.clone().map(|outcome| outcome.distance);
     let (low, high) = (distances().reduce(f32::min)?, distances().reduce(f32::max)?);
     let steps: Vec<f32> =
         (0..SWEEP_STEPS).map(|step| low + (high - low) * step as f32 / SWEEP_STEPS as f32).chain([high]).collect();
     // What each step gains over the one before: known faces newly named, less strangers newly named.
-    let mut gains = vec![0i32; steps.len()];
+    let mut gains = vec![0.0; steps.len()];
     for outcome in outcomes {
         let step = steps.partition_point(|&threshold| threshold < outcome.distance);
-        gains[step] += i32::from(outcome.is_right(f32::INFINITY)) - i32::from(outcome.own.is_none());
+        gains[step] +=
+            if outcome.own.is_some() { f64::from(outcome.nearest == outcome.person) } else { -stranger_weight };
     }
-    let totals = gains.iter().scan(0, |total, gain| {
+    let totals = gains.iter().scan(0.0, |total, gain| {
         *total += gain;
         Some(*total)
     });
-    totals.zip(steps).min_by_key(|&(total, _)| -total).map(|(_, threshold)| threshold)
+    totals.zip(steps).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, threshold)| threshold)
 }

@@ -85,6 +85,21 @@ impl Pca {
         (pca, weights)
     }
 
+    /// Flips the eigenfaces that look like a negative of the mean face, along with these `weights`.
+    /// Unlike the solver's signs, these mostly survive a change of gallery.
+    pub fn prefer_positives(&mut self, weights: &mut Matrix) {
+        let mean = &self.scaling.mean;
+        let level = mean.iter().sum::<f32>() / mean.len() as f32;
+        let relief = vec![mean.iter().map(|value| value - level).collect::<Vec<f32>>()];
+        let likeness = products(&relief, &Shifted(&self.scaling, &self.faces)).remove(0);
+        for (index, mixture) in self.components.mixtures.iter_mut().enumerate() {
+            if linalg::dot(mixture, &likeness) < 0.0 {
+                linalg::scale(mixture, -1.0);
+                weights.iter_mut().for_each(|face| face[index] = -face[index]);
+            }
+        }
+    }
+
     /// Faces × components.
     pub fn project(&self, faces: &[Features]) -> Matrix {
         let project = |faces| {
