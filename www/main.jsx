@@ -4,7 +4,10 @@ import { startEngine, warmUp } from "./engine.js";
 import { claim } from "./library.js";
 import { tell } from "./notices.js";
 import "./styles/base.css";
-import "./styles/parts.css";
+import "./styles/layout.css";
+import "./styles/controls.css";
+import "./styles/pictures.css";
+import "./styles/results.css";
 import "./styles/views.css";
 
 /** A module with one SIMD instruction. */

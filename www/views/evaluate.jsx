@@ -76,7 +76,7 @@ function Summary({ shown: { report, gallery, setAside } }) {
     <Panel
       title={title}
       actions={actions}
-      note="“Right” counts a known face given its name and a stranger given none, with its 95% interval. The optimistic figure is the paper's: it picks each threshold on the very photos that it scores. “Nearest right” ignores the threshold."
+      note="“Right” counts a known face given its name and a stranger given none, with its 95% interval; strangers are tested in every fold, so naming nobody scores well too. The optimistic figure is the paper's: it picks each threshold on the very photos that it scores. “Nearest right” ignores the threshold."
     >
       <p>{report.protocol}</p>
       {gallery !== photos.value && <p class="flag">The gallery has changed since this was run.</p>}
@@ -91,7 +91,16 @@ function Summary({ shown: { report, gallery, setAside } }) {
       )}
       <Table
         label="Summary"
-        head={["Settings", "Right", "Optimistic", "Nearest right", "Strangers named", "Equal error rate", "Apply"]}
+        head={[
+          "Settings",
+          "Right",
+          "Optimistic",
+          "Nearest right",
+          "Known named",
+          "Strangers named",
+          "Equal error",
+          "Apply",
+        ]}
       >
         {report.rows.map((row, at) => (
           <tr key={at} class={isWhole && row === best ? "marked" : ""}>
@@ -101,14 +110,12 @@ function Summary({ shown: { report, gallery, setAside } }) {
               <small>{interval(row.accuracy)}</small>
             </td>
             <td class="number">{percent(row.optimistic)}</td>
-            <td class="number">
-              {share(row.nearestRight)}
-              <small>{interval(row.nearestRight)}</small>
-            </td>
-            <td class="number">
-              {share(row.strangersNamed)}
-              <small>{interval(row.strangersNamed)}</small>
-            </td>
+            {[row.nearestRight, row.knownNamed, row.strangersNamed].map((rate, column) => (
+              <td key={column} class="number">
+                {share(rate)}
+                <small>{interval(rate)}</small>
+              </td>
+            ))}
             <td class="number">{row.verifying ? percent(row.verifying.equalErrorRate) : "–"}</td>
             <td class="number">
               <button type="button" disabled={!isWhole} onClick={() => apply(row)}>
