@@ -1,11 +1,12 @@
 // Installs what is missing, then builds the package (pkg/) and the page (dist/).
 import { createHash } from "node:crypto";
 import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { ask, fail, needRustTarget, ROOT, run } from "./tools.mjs";
+import { ask, fail, needRustTarget, python, ROOT, run } from "./tools.mjs";
 
 process.chdir(ROOT);
 if (!process.getBuiltinModule) fail("Node is too old. Install Node 20.19 or later from https://nodejs.org.");
 needRustTarget("wasm32-unknown-unknown");
+if (!existsSync(".cache/orl")) python();
 
 /** @param {string} path */
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -1,5 +1,5 @@
 // The page's side of a worker, and the pool. A worker is disposable: to cancel or to recover is to replace it.
-import { wrap } from "comlink";
+import { transfer, wrap } from "comlink";
 import workerUrl from "./worker/index.js?worker&url";
 
 /** @typedef {import("comlink").Remote<import("./worker/index.js").Calls>} Api */
@@ -21,6 +21,9 @@ export const failure = (name, message) => Object.assign(new Error(message), { na
 export async function stage(api, photos) {
   for (let at = 0; at < photos.length; at += PART) await api.stage(photos.slice(at, at + PART));
 }
+
+/** Marks a frame to be moved to the worker: thirty copies a second would pile up as garbage. @param {ImageData} frame */
+export const handOver = (frame) => transfer(frame, [frame.data.buffer]);
 
 export class Helper {
   #worker = new Worker(STARTER, { type: "module" });

@@ -59,6 +59,7 @@ export async function startCamera(video, deviceId, signal, onProblem) {
 export function watchFrames(video, signal, onFrame) {
   const canvas = document.createElement("canvas");
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  signal.addEventListener("abort", () => Object.assign(canvas, { width: 0, height: 0 }));
   const next = async () => {
     if (signal.aborted) return;
     const { videoWidth: width, videoHeight: height } = video;

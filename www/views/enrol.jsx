@@ -1,6 +1,6 @@
 // A guided capture from the camera, for a new person or a known one.
 import { useRef, useState } from "preact/hooks";
-import { aside } from "../bridge.js";
+import { aside, handOver } from "../bridge.js";
 import { addOrFail } from "../importing.js";
 import { complain } from "../notices.js";
 import { Camera } from "../parts/camera.jsx";
@@ -30,7 +30,7 @@ export function Enrol({ person, onClose }) {
   const look = (/** @type {ImageData} */ frame) => {
     const isPressed = shutter.current;
     shutter.current = false;
-    return aside((api) => api.enrol(capture, frame, performance.now() / 1000, isPressed));
+    return aside((api) => api.enrol(capture, handOver(frame), performance.now() / 1000, isPressed));
   };
   const onSeen = (/** @type {Awaited<ReturnType<typeof look>> | undefined} */ seen) => {
     setProgress(seen);

@@ -1,6 +1,7 @@
 // Recognize: one image, many, or the camera.
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
+import { handOver } from "../bridge.js";
 import { ask, expectation, trained } from "../engine.js";
 import { readAll, survey } from "../importing.js";
 import { photos, photosOf } from "../library.js";
@@ -164,7 +165,7 @@ function Live() {
   useAnnouncement(marks && `In view: ${marks.map(({ label }) => label).join(", ") || "nobody"}.`);
   return (
     <Camera
-      look={(frame, watch) => ask((api) => api.recognizeFrame(`names ${watch}`, frame))}
+      look={(frame, watch) => ask((api) => api.recognizeFrame(`names ${watch}`, handOver(frame)))}
       onSeen={setFaces}
       marks={marks}
     />

@@ -91,8 +91,11 @@ export function Threshold() {
 export const adjust = (changes) => setSettings({ ...settings.value, threshold: undefined, ...changes });
 
 export function SettingsPanel() {
-  const full =
-    useAnswer(() => aside((api) => api.completeSettings(settings.value)), [settings.value]) ?? settings.value;
+  const completed = useAnswer(() => aside((api) => api.completeSettings(settings.value)), [settings.value]);
+  // What the user has set shows at once; only what the preset decides waits for the worker.
+  const chosen = Object.fromEntries(Object.entries(settings.value).filter(([, value]) => value !== undefined));
+  /** @type {Settings} */
+  const full = { ...completed, ...chosen };
   const [width, height] = full.size ?? [];
   const keep = full.components ? "count" : full.variance && full.variance < 1 ? "share" : "all";
   /** @type {Record<typeof keep, Settings>} */
@@ -102,7 +105,7 @@ export function SettingsPanel() {
     share: { variance: 0.95 },
   };
   const setKeep = (/** @type {Settings} */ kept) => adjust({ components: undefined, variance: undefined, ...kept });
-  const isCustom = Object.entries(settings.value).some(([name, value]) => name !== "preset" && value !== undefined);
+  const isCustom = Object.keys(chosen).some((name) => name !== "preset");
   return (
     <details class="panel">
       <summary>

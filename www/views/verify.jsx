@@ -1,7 +1,7 @@
 // Verify: is this who they claim to be, and are these two photos of one person?
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { aside } from "../bridge.js";
+import { aside, handOver } from "../bridge.js";
 import { ask, expectation, people } from "../engine.js";
 import { photos, photosOf } from "../library.js";
 import { complain } from "../notices.js";
@@ -57,7 +57,7 @@ function ByCamera({ person }) {
   const [isOn, setOn] = useState(false);
   const look = async (/** @type {ImageData} */ frame, /** @type {string} */ watch) => ({
     person,
-    ...(await ask((api) => api.verifyFrame(watch, frame, person))),
+    ...(await ask((api) => api.verifyFrame(watch, handOver(frame), person))),
   });
   const [last, setLast] = useState(/** @type {Awaited<ReturnType<typeof look>> | undefined} */ (undefined));
   const seen = isOn && last?.person === person ? last : undefined;
