@@ -4,7 +4,7 @@ use super::Experiment;
 use crate::error::{Code, Result, check_range};
 use crate::gallery::Gallery;
 use crate::linalg::{Keep, Matrix};
-use crate::model::{Dataset, Matcher, Settings};
+use crate::model::{Comparison, Dataset, Matcher, Settings};
 use crate::scores::{Rate, Scores, best_threshold};
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,8 @@ pub struct Trial {
     pub scores: Scores,
     /// The best accuracy on the training photos themselves, and its threshold, if the space has components.
     pub training: Option<(f64, f32)>,
-    /// The threshold that training gave: for the default space, and for the user's own split.
-    pub calibrated: Option<f32>,
+    /// The threshold that training gave each person: for the default space, and for the user's own split.
+    pub calibrated: Option<Vec<f32>>,
 }
 
 /// What one job found.
@@ -61,38 +61,40 @@ impl Experiment {
         let keep = if let Keep::Count(count) = recipe.keep { Keep::Count(count.max(SWEPT)) } else { recipe.keep };
         let (matcher, fitted) = Matcher::fit(data, &split.train, keep);
         let projected = matcher.project(&data.pick(&split.test));
-        let score = |photos: &[usize], projected: &Matrix, variant: &Settings| {
-            let distance = variant.distance.unwrap_or(recipe.distance);
+        let score = |photos: &[usize], projected: &Matrix, comparison: Comparison| {
             let mut scores = Scores::default();
-            for (photos, projected) in photos.chunks(256).zip(projected.chunks(256)) {
-                let rows = matcher.roster.distances(projected, distance, variant.components.unwrap_or(usize::MAX));
-                photos
-                    .iter()
-                    .zip(rows)
-                    .for_each(|(&photo, distances)| scores.push(photo, data.labels[photo], &distances));
-            }
+            matcher.roster.score(photos, projected, &data.labels, comparison, &mut scores);
             scores
         };
-        let trial = |variant: &Settings| {
+        let comparisons: Vec<Comparison> = variants
+            .iter()
+            .map(|variant| (variant.distance.unwrap_or(recipe.distance), variant.components.unwrap_or(usize::MAX)))
+            .collect();
+        let is_calibrated = recipe.is_whitened() || !self.own_test.is_empty();
+        let calibrated = is_calibrated.then(|| self.calibrate(&split.train, &variants[0], &comparisons)).transpose()?;
+        let trial = |(variant, &comparison): (usize, &Comparison)| {
             let training = fitted.as_ref().and_then(|fitted| {
-                let outcomes = score(&split.train, fitted, variant).outcomes;
+                let outcomes = score(&split.train, fitted, comparison).outcomes;
                 let threshold = best_threshold(outcomes.iter())?;
                 Some((Rate::tally(outcomes.iter().map(|outcome| outcome.is_right(threshold))).share(), threshold))
             });
-            let calibrate = || {
-                let gallery =
-                    Gallery::of(split.train.iter().map(|&photo| self.gallery.photos()[photo].clone()).collect())?;
-                Ok(gallery.train(variant, &self.background)?.expectation()?.threshold)
-            };
-            let calibrated = (recipe.is_whitened() || !self.own_test.is_empty()).then(calibrate).transpose()?;
-            Ok(Trial { scores: score(&split.test, &projected, variant), training, calibrated })
+            let calibrated = calibrated.as_ref().map(|all| all[variant].clone());
+            Trial { scores: score(&split.test, &projected, comparison), training, calibrated }
         };
         let right_with = |&count: &usize| {
-            let scores = score(&split.test, &projected, &Settings { components: Some(count), ..variants[0] });
+            let scores = score(&split.test, &projected, (recipe.distance, count));
             scores.known().filter(|outcome| outcome.nearest == outcome.person).count()
         };
         let rank = matcher.roster.components().unwrap_or(0);
         let right_by_count = COUNTS.iter().take_while(|&&count| count <= rank).map(right_with).collect();
-        Ok(JobResult { job, trials: variants.iter().map(trial).collect::<Result<_>>()?, right_by_count })
+        Ok(JobResult { job, trials: comparisons.iter().enumerate().map(trial).collect(), right_by_count })
+    }
+
+    /// For each comparison, the threshold for naming each person that a model of these photos alone would use.
+    fn calibrate(&self, train: &[usize], settings: &Settings, comparisons: &[Comparison]) -> Result<Matrix> {
+        let gallery = Gallery::of(train.iter().map(|&photo| self.gallery.photos()[photo].clone()).collect())?;
+        // Setting a threshold keeps training from calibrating too.
+        let model = gallery.train(&Settings { threshold: Some(0.0), ..*settings }, &self.background)?;
+        model.naming_thresholds(comparisons, &self.people)
     }
 }

@@ -59,6 +59,7 @@ impl Experiment {
             let outcomes = trial.scores.outcomes.iter();
             outcomes.clone().map(|outcome| &outcome.photo).eq(&split.test)
                 && outcomes.clone().all(|outcome| outcome.person.max(outcome.nearest) < self.people.len())
+                && trial.calibrated.as_ref().is_none_or(|thresholds| thresholds.len() == self.people.len())
         };
         result.trials.len() == self.contenders[result.job % self.contenders.len()].0.len()
             && result.trials.iter().all(fits)

@@ -118,6 +118,9 @@ type Judged<'a> = (&'a Outcome, f32);
 /// Gives each outcome of a trial a threshold that was chosen without its photo. Known faces share one; the
 /// strangers go in two halves, so that each half's threshold has still seen strangers.
 fn judge<'a>(trial: &'a Trial, all: &Scores) -> Vec<Judged<'a>> {
+    if let Some(calibrated) = &trial.calibrated {
+        return trial.scores.outcomes.iter().map(|outcome| (outcome, calibrated[outcome.nearest])).collect();
+    }
     let strangers: BTreeMap<usize, usize> =
         trial.scores.strangers().map(|outcome| outcome.person).collect::<BTreeSet<_>>().into_iter().zip(0..).collect();
     let part_of = |outcome: &Outcome| strangers.get(&outcome.person).map_or(0, |place| 1 + place % 2);
@@ -129,7 +132,7 @@ fn judge<'a>(trial: &'a Trial, all: &Scores) -> Vec<Judged<'a>> {
         // Leaving photos out must not shift the balance of strangers and known faces, which the threshold follows.
         let known = others.iter().filter(|outcome| outcome.own.is_some()).count();
         let weight = odds * known as f64 / (others.len() - known).max(1) as f64;
-        let threshold = trial.calibrated.or_else(|| weighted_threshold(others.into_iter(), weight));
+        let threshold = weighted_threshold(others.into_iter(), weight);
         outcomes.filter_map(move |outcome| Some((outcome, threshold?)))
     };
     (0..3).flat_map(judge_part).collect()
@@ -178,7 +181,7 @@ impl Experiment {
     pub(super) fn row(&self, contender: usize, settings: &Settings, trials: &[(usize, &Trial)]) -> Result<Row> {
         let all = Scores {
             outcomes: trials.iter().flat_map(|(_, trial)| &trial.scores.outcomes).copied().collect(),
-            impostors: trials.iter().flat_map(|(_, trial)| &trial.scores.impostors).copied().collect(),
+            false_claims: trials.iter().flat_map(|(_, trial)| &trial.scores.false_claims).copied().collect(),
         };
         let (mut repetitions, mut judged) = (Vec::new(), Vec::new());
         for trials in trials.chunk_by(|a, b| a.0 == b.0) {
@@ -198,8 +201,9 @@ impl Experiment {
         let within = |rank: usize| Rate::tally(all.known().map(|outcome| outcome.own.is_some_and(|own| own.0 <= rank)));
         let known_photos: BTreeSet<usize> = all.known().map(|outcome| outcome.photo).collect();
         let [known_named, _, strangers_named] = rates(&judged);
+        let calibrated = trials[0].1.calibrated.iter().flatten().copied().reduce(f32::max);
         // With no strangers, nothing holds a tuned threshold back.
-        let tuned = trials[0].1.calibrated.or_else(|| all.strangers().next().and(best_threshold(all.outcomes.iter())));
+        let tuned = calibrated.or_else(|| all.strangers().next().and(best_threshold(all.outcomes.iter())));
         Ok(Row {
             contender,
             settings: Settings {

@@ -1,9 +1,8 @@
 //! A fitted face space with its roster: features in, distances out.
 
 use super::dataset::Dataset;
-use super::roster::{Roster, Templates, means};
-use super::settings::Distance;
-use crate::linalg::{Keep, Matrix};
+use super::roster::{Comparison, Roster, Templates, means};
+use crate::linalg::{Keep, Matrix, dot};
 use crate::scores::Split;
 use crate::space::{Components, Features, Pca, Whitening};
 
@@ -63,9 +62,9 @@ impl Matcher {
         self.pca().map(|pca| &pca.gram).filter(|gram| gram.len() == data.labels.len() + data.padding.len())
     }
 
-    /// The distances of a split's test photos after a refit to its training photos, unless those do not vary.
+    /// The roster of a refit to a split's training photos, unless those do not vary, and its test photos projected.
     /// This matcher was fitted to all of `data`, so a split's products are a part of its own.
-    pub fn refit_and_measure(&self, data: &Dataset, Split { train, test }: &Split) -> Option<Matrix> {
+    pub fn refit(&self, data: &Dataset, Split { train, test }: &Split) -> Option<(Roster, Matrix)> {
         let recipe = data.extractor.recipe;
         let Some(gram) = self.gram(data) else {
             let refitted = if let Space::Whitened(_, lengths) = &self.space {
@@ -76,7 +75,8 @@ impl Matcher {
             } else {
                 Self::fit(data, train, recipe.keep).0
             };
-            return Some(refitted.measure(&data.pick(test), recipe.distance).collect());
+            let projected = refitted.project(&data.pick(test));
+            return Some((refitted.roster, projected));
         };
         let fitted: Vec<usize> = train.iter().copied().chain(data.labels.len()..gram.len()).collect();
         let part =
@@ -84,8 +84,14 @@ impl Matcher {
         let (components, weights) = Components::fit(part(&fitted), recipe.keep);
         let roster =
             Roster::of_weights(means(weights, &data.labels_of(train), data.people.len()), &components, recipe.features);
-        (!components.variances.is_empty())
-            .then(|| roster.distances(&components.project(part(test)), recipe.distance, usize::MAX))
+        (!components.variances.is_empty()).then(|| (roster, components.project(part(test))))
+    }
+
+    /// The cosine of each of `data`'s faces with its own person, if this is the default space and was fitted to them.
+    pub fn own_cosines(&self, data: &Dataset) -> Option<Vec<f32>> {
+        let Space::Whitened(space, lengths) = &self.space else { return None };
+        let faces = unit_vectors(space, &data.features, lengths.clone()).zip(&data.labels);
+        faces.map(|(face, &person)| Some(dot(&face, &self.roster.templates.get(person)?.as_ref()?.values))).collect()
     }
 
     /// Templates for `people` from these faces, in the space as it is.
@@ -105,9 +111,9 @@ impl Matcher {
         }
     }
 
-    /// Each face's distances to everyone, by all components.
-    pub fn measure<'a>(&'a self, faces: &'a [Features], distance: Distance) -> impl Iterator<Item = Vec<f32>> + 'a {
-        faces.chunks(256).flat_map(move |faces| self.roster.distances(&self.project(faces), distance, usize::MAX))
+    /// Each face's distances to everyone.
+    pub fn measure(&self, faces: &[Features], by: Comparison) -> Matrix {
+        self.roster.distances(&self.project(faces), by)
     }
 
     /// Its components, unless it is the default space.

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod dataset;
+mod doubts;
 mod eigenfaces;
 mod matcher;
 mod morph;
@@ -11,13 +12,16 @@ mod settings;
 mod thresholds;
 mod verdict;
 
-pub use calibration::{Basis, Doubt, Expectation};
+pub use calibration::Basis;
 pub use dataset::{Dataset, label};
+pub use doubts::Doubt;
 pub use eigenfaces::{Eigenfaces, Neighbour, Place, Rebuilt, Spectrum, Study};
 pub use matcher::Matcher;
 pub use morph::{Morph, MorphOptions, Route};
+pub use roster::Comparison;
 pub use search::{Found, Search, SearchOptions};
 pub use settings::{Distance, FeatureKind, Preset, Recipe, Settings};
+pub use thresholds::Expectation;
 pub use verdict::{Candidate, Reason, Recognition, Sighting, Verification, compare};
 
 use crate::error::Result;
@@ -81,11 +85,14 @@ impl Gallery {
 }
 
 impl Model {
+    fn comparison(&self) -> Comparison {
+        (self.data.extractor.recipe.distance, usize::MAX)
+    }
+
     /// From a face to each enrolled person.
     fn distances(&self, features: Features) -> Vec<f32> {
         let matchers = [Some(&self.matcher), self.newcomers.as_ref()].into_iter().flatten();
-        let rows = matchers
-            .flat_map(|matcher| matcher.measure(std::slice::from_ref(&features), self.data.extractor.recipe.distance));
+        let rows = matchers.flat_map(|matcher| matcher.measure(std::slice::from_ref(&features), self.comparison()));
         rows.reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect()).unwrap_or_default()
     }
 

@@ -2,6 +2,7 @@
 
 use super::settings::{Distance, FeatureKind};
 use crate::linalg::{Matrix, add_scaled, float_products};
+use crate::scores::Scores;
 use crate::space::{Components, Whitening};
 
 /// What a face is compared with, for one person.
@@ -27,6 +28,9 @@ pub fn means(vectors: impl IntoIterator<Item = Vec<f32>>, labels: &[usize], peop
     means
 }
 
+/// One way to use a fit: a distance, on the first so many components if the space has any.
+pub type Comparison = (Distance, usize);
+
 pub struct Roster {
     pub templates: Templates,
     /// What each component's weight is multiplied by: usually, and for Mahalanobis. The default space has none.
@@ -50,8 +54,14 @@ impl Roster {
         self.gains.as_ref().map(|[gains, _]| gains.len())
     }
 
-    /// Projected faces × people, by the first `components` if the space has any. Infinite for the absent.
-    pub fn distances(&self, projected: &[Vec<f32>], distance: Distance, components: usize) -> Matrix {
+    /// Adds what becomes of these projected photos to `scores`. `labels` is by photo number.
+    pub fn score(&self, photos: &[usize], projected: &Matrix, labels: &[usize], by: Comparison, scores: &mut Scores) {
+        let rows = projected.chunks(256).flat_map(|projected| self.distances(projected, by));
+        photos.iter().zip(rows).for_each(|(&photo, distances)| scores.push(photo, labels[photo], &distances));
+    }
+
+    /// Projected faces × people. Infinite for the absent.
+    pub fn distances(&self, projected: &[Vec<f32>], (distance, components): Comparison) -> Matrix {
         let enrolled: Vec<&Vec<f32>> = self.templates.iter().flatten().map(|template| &template.values).collect();
         let compact: Matrix = if let Some(gains) = &self.gains {
             let gains = &gains[usize::from(distance == Distance::Mahalanobis)];

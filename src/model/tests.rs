@@ -39,9 +39,9 @@ fn a_refit_from_the_gram_matrix_is_a_real_refit() {
     let recipe = Settings::preset(Preset::Uw).recipe().unwrap();
     let data = Dataset::new(&drawn_gallery(0..8, 3), recipe, &Gallery::default()).unwrap();
     let split = crate::Split { train: (2..21).collect(), test: vec![0, 1, 22] };
-    let got = Matcher::fit(&data, &Vec::from_iter(0..24), recipe.keep).0.refit_and_measure(&data, &split).unwrap();
-    let want: Vec<_> =
-        Matcher::fit(&data, &split.train, recipe.keep).0.measure(&data.pick(&split.test), recipe.distance).collect();
+    let (roster, projected) = Matcher::fit(&data, &Vec::from_iter(0..24), recipe.keep).0.refit(&data, &split).unwrap();
+    let got = roster.distances(&projected, (recipe.distance, 10));
+    let want = Matcher::fit(&data, &split.train, recipe.keep).0.measure(&data.pick(&split.test), (recipe.distance, 10));
     got.iter()
         .zip(&want)
         .for_each(|(got, want)| (0..7).for_each(|person| assert_near(got[person] / want[person], 1.0, 1e-3)));
@@ -133,6 +133,37 @@ fn a_mislabelled_photo_is_doubted() {
     photos[0].person = "p5".into();
     let model = Gallery::of(photos.clone()).unwrap().train(&Settings::default(), &background()).unwrap();
     assert!(model.doubts().unwrap().iter().any(|doubt| doubt.id == photos[0].record.key() && doubt.looks_like == "p0"));
+}
+
+#[test]
+fn mislabelled_photos_are_doubted_in_a_gallery_too_large_to_test_them_all() {
+    let mut photos = drawn_gallery(0..150, 8).photos().to_vec();
+    (0..20).for_each(|at| photos[at * 57].person = format!("p{}", 149 - at % 7));
+    let model = Gallery::of(photos.clone()).unwrap().train(&Settings::default(), &Gallery::default()).unwrap();
+    let doubts = model.doubts().unwrap();
+    let found = (0..20).filter(|at| doubts.iter().any(|doubt| doubt.id == photos[at * 57].record.key())).count();
+    assert!(found >= 14 && doubts.len() <= found + 4, "{found} of {}", doubts.len());
+}
+
+#[test]
+fn expected_errors_are_at_each_persons_own_threshold() {
+    let mut model = drawn_gallery(0..9, 4).train(&Settings::default(), &background()).unwrap();
+    let missed = |model: &Model| model.expectation().map(|all| [all.known_missed.count, all.owners_rejected.count]);
+    assert_eq!(missed(&model).unwrap(), [0, 0]);
+    model.limits[3] = Some(0.0);
+    assert_eq!(missed(&model).unwrap(), [4, 4]);
+}
+
+#[test]
+fn one_fit_calibrates_each_comparison_as_its_own_training_would() {
+    let (gallery, uw) = (drawn_gallery(0..9, 3), Settings::preset(Preset::Uw));
+    let comparisons = [(Distance::Mse, 10), (Distance::Mse, 6), (Distance::Mahalanobis, 10)];
+    let all = gallery.train(&uw, &background()).unwrap().naming_thresholds(&comparisons, &["p0".into()]).unwrap();
+    for (got, (distance, components)) in all.iter().zip(comparisons) {
+        let settings = Settings { distance: Some(distance), components: Some(components), ..uw };
+        let want = gallery.train(&settings, &background()).unwrap().expectation().unwrap().threshold;
+        assert_near(got[0] / want, 1.0, 1e-3);
+    }
 }
 
 #[test]

@@ -1,15 +1,59 @@
 //! Which threshold holds for whom.
 
-use super::calibration::{self, Basis, Calibration, Doubt, Expectation};
+use super::calibration::{self, Basis, Calibration};
 use super::dataset::{Dataset, ENOUGH_PEOPLE};
-use super::{Model, settings};
+use super::{Comparison, Doubt, Model, settings};
 use crate::error::Result;
 use crate::gallery::Photo;
+use crate::linalg::Matrix;
+use crate::scores::{Outcome, Rate};
+use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The errors that the thresholds in use, people's own included, make on held-out faces.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Expectation {
+    /// The greatest distance that names someone.
+    pub threshold: f32,
+    /// The greatest distance that verifies a claim.
+    pub verify_threshold: f32,
+    /// What the calibrated thresholds rest on.
+    pub basis: Basis,
+    /// How many people have a stricter threshold of their own, because too few others share their camera.
+    pub apart: usize,
+    /// The thresholds worth trying.
+    pub range: [f32; 2],
+    /// Photos of held-out people that got a name.
+    pub strangers_named: Rate,
+    /// Held-out photos of enrolled people that did not get their own name.
+    pub known_missed: Rate,
+    /// False claims that were accepted.
+    pub impostors_accepted: Rate,
+    /// True claims that were rejected.
+    pub owners_rejected: Rate,
+}
 
 impl Model {
     pub(super) fn calibration(&self) -> Result<&Calibration> {
-        self.calibration.get_or_init(|| Calibration::of(&self.data, &self.matcher)).as_ref().map_err(Clone::clone)
+        let calibrate = || Ok(Calibration::each(&self.data, &self.matcher, &[self.comparison()])?.remove(0));
+        self.calibration.get_or_init(calibrate).as_ref().map_err(Clone::clone)
+    }
+
+    /// Each of these people's own limit: infinite if they have none, or are not enrolled.
+    fn limits_of(&self, people: &[String]) -> Vec<f32> {
+        let names = self.enrolled.iter().map(|(name, _)| name);
+        let limits: BTreeMap<_, _> =
+            names.zip(&self.limits).filter_map(|(name, &limit)| Some((name, limit?))).collect();
+        people.iter().map(|name| limits.get(name).copied().unwrap_or(f32::INFINITY)).collect()
+    }
+
+    /// Comparisons × people: the calibrated thresholds for naming, had the model compared in that way.
+    pub(crate) fn naming_thresholds(&self, comparisons: &[Comparison], people: &[String]) -> Result<Matrix> {
+        let (calibrations, limits) =
+            (Calibration::each(&self.data, &self.matcher, comparisons)?, self.limits_of(people));
+        Ok(calibrations.iter().map(|one| limits.iter().map(|limit| limit.min(one.naming)).collect()).collect())
     }
 
     /// For naming this person, and for verifying them; with no person, for the gallery as a whole.
@@ -73,8 +117,25 @@ impl Model {
 
     /// The thresholds in use, and the errors to expect of them.
     pub fn expectation(&self) -> Result<Expectation> {
-        let apart = self.limits.iter().flatten().count();
-        Ok(self.calibration()?.expectation(self.thresholds(None)?, self.calibrated(None)?[0], apart))
+        let &Calibration { naming, verifying, basis, ref scores, .. } = self.calibration()?;
+        let limits = self.limits_of(&self.data.people);
+        let in_use = |general: f32, person: usize| self.threshold.unwrap_or(general.min(limits[person]));
+        let is_wrong = |outcome: &Outcome| !outcome.is_right(in_use(naming, outcome.nearest));
+        let passes = |&(person, distance): &(usize, f32)| distance <= in_use(verifying, person);
+        let true_claims = scores.outcomes.iter().filter_map(|outcome| Some((outcome.person, outcome.own?.1)));
+        let ([threshold, verify_threshold], [calibrated, _]) = (self.thresholds(None)?, self.calibrated(None)?);
+        let nearest = || scores.outcomes.iter().map(|outcome| outcome.distance);
+        Ok(Expectation {
+            threshold,
+            verify_threshold,
+            basis,
+            apart: self.limits.iter().flatten().count(),
+            range: [nearest().fold(0.8 * calibrated, f32::min), nearest().fold(1.1 * calibrated, f32::max)],
+            strangers_named: Rate::tally(scores.strangers().map(is_wrong)),
+            known_missed: Rate::tally(scores.known().map(is_wrong)),
+            impostors_accepted: Rate::tally(scores.false_claims.iter().map(passes)),
+            owners_rejected: Rate::tally(true_claims.map(|claim| !passes(&claim))),
+        })
     }
 
     /// The photos that look like someone else's.

@@ -40,7 +40,7 @@ pub struct Verifying {
 impl Verifying {
     /// `None` without distances of both kinds.
     pub(crate) fn of(scores: &Scores) -> Option<Self> {
-        let (genuine, impostor) = (sorted(scores.genuine()), sorted(scores.impostors.iter().copied()));
+        let (genuine, impostor) = (sorted(scores.genuine()), sorted(scores.impostors()));
         let (low, high) = (genuine.first()?.min(*impostor.first()?), genuine.last()?.max(*impostor.last()?));
         let passing = |values: &[f32], threshold: f32| values.partition_point(|&value| value <= threshold);
         let accepted = |threshold: f32| {

@@ -77,18 +77,16 @@ impl Outcome {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scores {
     pub outcomes: Vec<Outcome>,
-    /// Distances from test photos to people whom they do not show.
-    pub impostors: Vec<f32>,
+    /// People whom a test photo does not show, each with the distance to them.
+    pub false_claims: Vec<(usize, f32)>,
 }
 
 impl Scores {
     pub fn push(&mut self, photo: usize, person: usize, distances: &[f32]) {
         self.outcomes.push(Outcome::new(photo, person, distances));
         let stride = distances.len().div_ceil(MOST_CLAIMS);
-        let claims = distances.iter().enumerate().skip(photo % stride).step_by(stride);
-        self.impostors.extend(
-            claims.filter(|&(other, distance)| other != person && distance.is_finite()).map(|(_, distance)| distance),
-        );
+        let claims = distances.iter().copied().enumerate().skip(photo % stride).step_by(stride);
+        self.false_claims.extend(claims.filter(|&(other, distance)| other != person && distance.is_finite()));
     }
 
     pub fn known(&self) -> impl Iterator<Item = &Outcome> + Clone {
@@ -97,6 +95,11 @@ impl Scores {
 
     pub fn strangers(&self) -> impl Iterator<Item = &Outcome> + Clone {
         self.outcomes.iter().filter(|outcome| outcome.own.is_none())
+    }
+
+    /// Distances from test photos to other people.
+    pub fn impostors(&self) -> impl Iterator<Item = f32> {
+        self.false_claims.iter().map(|&(_, distance)| distance)
     }
 
     /// Distances from test photos to their own people.

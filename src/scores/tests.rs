@@ -53,8 +53,8 @@ proptest! {
     fn verification_figures_match_counting(seed: u64) {
         let scores = random_scores(seed);
         let got = Verifying::of(&scores).unwrap();
-        let rates = |t: f32| [scores.impostors.iter().filter(|&&d| d <= t).count() as f64 / 192.0, scores.genuine().filter(|&d| d > t).count() as f64 / 48.0];
-        let least = scores.genuine().chain(scores.impostors.clone()).map(|t| rates(t).iter().sum()).fold(f64::MAX, f64::min);
+        let rates = |t: f32| [scores.impostors().filter(|&d| d <= t).count() as f64 / 192.0, scores.genuine().filter(|&d| d > t).count() as f64 / 48.0];
+        let least = scores.genuine().chain(scores.impostors()).map(|t| rates(t).iter().sum()).fold(f64::MAX, f64::min);
         assert_near(got.false_accepts.share() + got.false_rejects.share(), least, 1e-9);
         assert_near(got.equal_error_rate, scores.genuine().map(|t| rates(t)[0].max(rates(t)[1])).fold(1.0, f64::min), 0.04);
         assert_eq!([got.histogram.genuine.iter().sum::<usize>(), got.histogram.impostor.iter().sum()], [48, 192]);
