@@ -2,10 +2,10 @@
 
 use super::Experiment;
 use crate::error::{Code, Result, check_range};
-use crate::gallery::Gallery;
+use crate::gallery::{Gallery, Photo};
 use crate::linalg::{Keep, Matrix};
-use crate::model::{Comparison, Dataset, Matcher, Settings};
-use crate::scores::{Rate, Scores, best_threshold};
+use crate::model::{Comparison, Dataset, Distance, Matcher, Model, Settings, label};
+use crate::scores::{Rate, Scores, Split, best_threshold};
 use serde::{Deserialize, Serialize};
 
 /// The counts of components at which accuracy is measured.
@@ -52,6 +52,10 @@ impl Experiment {
         let (split, (variants, data)) =
             (&self.splits[job / self.contenders.len()], &self.contenders[job % self.contenders.len()]);
         let recipe = variants[0].recipe()?;
+        if recipe.is_whitened() {
+            let trials = vec![self.try_as_used(split, &variants[0])?];
+            return Ok(JobResult { job, trials, right_by_count: Vec::new() });
+        }
         let dataset = || {
             let mut data = Dataset::new(&self.gallery, recipe, &self.background)?;
             data.append(&self.own_test).map(|()| data)
@@ -70,8 +74,8 @@ impl Experiment {
             .iter()
             .map(|variant| (variant.distance.unwrap_or(recipe.distance), variant.components.unwrap_or(usize::MAX)))
             .collect();
-        let is_calibrated = recipe.is_whitened() || !self.own_test.is_empty();
-        let calibrated = is_calibrated.then(|| self.calibrate(&split.train, &variants[0], &comparisons)).transpose()?;
+        let calibrate = || self.train(split, &variants[0])?.naming_thresholds(&comparisons, &self.people);
+        let calibrated = (!self.own_test.is_empty()).then(calibrate).transpose()?;
         let trial = |(variant, &comparison): (usize, &Comparison)| {
             let training = fitted.as_ref().and_then(|fitted| {
                 let outcomes = score(&split.train, fitted, comparison).outcomes;
@@ -90,11 +94,21 @@ impl Experiment {
         Ok(JobResult { job, trials: comparisons.iter().enumerate().map(trial).collect(), right_by_count })
     }
 
-    /// For each comparison, the threshold for naming each person that a model of these photos alone would use.
-    fn calibrate(&self, train: &[usize], settings: &Settings, comparisons: &[Comparison]) -> Result<Matrix> {
-        let gallery = Gallery::of(train.iter().map(|&photo| self.gallery.photos()[photo].clone()).collect())?;
-        // Setting a threshold keeps training from calibrating too.
-        let model = gallery.train(&Settings { threshold: Some(0.0), ..*settings }, &self.background)?;
-        model.naming_thresholds(comparisons, &self.people)
+    /// The model that a user would get from a split's training photos, not yet calibrated.
+    fn train(&self, split: &Split, settings: &Settings) -> Result<Model> {
+        let gallery = Gallery::of(split.train.iter().map(|&photo| self.photo(photo).clone()).collect())?;
+        gallery.train(&Settings { threshold: Some(0.0), ..*settings }, &self.background)
+    }
+
+    /// Scores that very model, since whether background faces join its fit depends on the split.
+    fn try_as_used(&self, split: &Split, settings: &Settings) -> Result<Trial> {
+        let (model, mut scores) = (self.train(split, settings)?, Scores::default());
+        for numbers in split.test.chunks(256) {
+            let photos: Vec<Photo> = numbers.iter().map(|&photo| self.photo(photo).clone()).collect();
+            let (labels, rows) = (label(&mut self.people.clone(), &photos), model.measure(&photos, &self.people)?);
+            numbers.iter().zip(labels).zip(rows).for_each(|((&photo, person), row)| scores.push(photo, person, &row));
+        }
+        let calibrated = model.naming_thresholds(&[(Distance::Cosine, usize::MAX)], &self.people)?.pop();
+        Ok(Trial { scores, training: None, calibrated })
     }
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::testing::{background, drawn, drawn_gallery, face_in, photo_of};
+use crate::testing::{assert_near, background, drawn, drawn_gallery, face_in, photo_of};
 
 fn options() -> EvaluationOptions {
     EvaluationOptions {
@@ -37,6 +37,22 @@ fn a_threshold_never_sees_the_photos_that_it_judges() {
     let moved = known.map(|outcome| outcome.distance += 1e9).count();
     let named = experiment.report(&results).unwrap().rows[0].known_named;
     assert!(moved > 0 && named.count <= named.of - moved);
+}
+
+#[test]
+fn the_default_recognizer_is_scored_as_its_user_would_find_it() {
+    // The whole gallery needs no background faces, and every fold does.
+    let (gallery, background) = (drawn_gallery(0..20, 5), background());
+    let options = EvaluationOptions { repeats: 1, contenders: vec![Settings::default()], ..options() };
+    let experiment = Experiment::cross_validation(&gallery, &options, &background).unwrap();
+    let train = experiment.splits[0].train.iter().map(|&photo| gallery.photos()[photo].clone()).collect();
+    let model = Gallery::of(train).unwrap().train(&Settings::default(), &background).unwrap();
+    let trial = experiment.run(0).unwrap().trials.remove(0);
+    for outcome in trial.scores.outcomes {
+        let used = model.recognize(Some(&gallery.photos()[outcome.photo].record.face().unwrap())).unwrap();
+        assert_near(outcome.distance, used.candidates[0].distance, 1e-4);
+        assert_eq!(trial.calibrated.as_ref().unwrap()[outcome.nearest], used.threshold);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod file;
 mod names;
+mod paths;
 mod record;
 mod registered;
 mod sample;
@@ -14,7 +15,7 @@ use crate::error::{Code, Error, Result};
 use crate::picture::{Picture, check_file_size};
 use crate::space::{Framing, Layout};
 use file::Kind;
-use names::stray;
+use paths::stray;
 use record::{Stored, no_face};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,8 @@ use std::sync::Arc;
 
 /// The most photos that a gallery holds.
 pub const MAX_PHOTOS: usize = 20_000;
+/// The ids of a file's faces count on from its hash, by no more than this.
+const MOST_FACES: u64 = 255;
 /// Records stay decoded until they take this many bytes.
 const DECODED_BYTES: usize = 100_000_000;
 
@@ -128,6 +131,13 @@ impl Gallery {
         Ok((names_from_paths(&files.iter().map(|file| file.path).collect::<Vec<_>>(), rule), skipped))
     }
 
+    /// The rule for the paths of photos to test on: the usual one, unless only the other gives this gallery's people.
+    pub fn test_rule(&self, paths: &[&str]) -> NameRule {
+        let people: BTreeSet<&String> = self.photos.iter().map(|photo| &photo.person).collect();
+        let rules = [None, Some(NameRule::Folder), Some(NameRule::File)].map(|rule| names_from_paths(paths, rule));
+        rules.iter().find(|names| names.people.iter().any(|name| people.contains(name))).unwrap_or(&rules[0]).rule
+    }
+
     /// Adds the most prominent face of each file. A bad file is set aside and costs nothing else.
     /// `read` gives the content of the file at a place in the list, so that only one is in memory at a time.
     pub fn add(
@@ -160,9 +170,9 @@ impl Gallery {
         Ok(outcome)
     }
 
-    /// Adds records, but for duplicates. Unless `faceless` is set, one with no face found in it joins
-    /// only as part of a registered set.
-    pub fn insert(&mut self, photos: Vec<Photo>, faceless: bool) -> Result<Added> {
+    /// Adds records, but for duplicates. Unless the user has `chosen` these very faces, one with no face found in it
+    /// joins only as part of a registered set, and a photo stays out if another of its faces was picked in its place.
+    pub fn insert(&mut self, photos: Vec<Photo>, chosen: bool) -> Result<Added> {
         let with_face = |photo: &&Photo| photo.record.layout != Layout::Whole;
         let sets = Framing {
             registered: registered::registered_sets(self.photos.iter().chain(photos.iter().filter(with_face))),
@@ -173,10 +183,15 @@ impl Gallery {
         let (mut all, mut skipped) = (self.photos.clone(), Vec::new());
         for (index, photo) in photos.iter().enumerate() {
             let record = &photo.record;
-            if let Some(Photo { person, record: first }) = known.get(&record.id()).map(|&at| &all[at]) {
+            let is_same = |held: &&Photo| {
+                held.record.id() == record.id()
+                    || !chosen && (held.person == photo.person || held.record.path() == record.path())
+            };
+            let same_file = known.range(record.id()..=record.id().saturating_add(MOST_FACES));
+            if let Some(Photo { person, record: first }) = same_file.map(|(_, &at)| &all[at]).find(is_same) {
                 let message = format!("The same photo as {}, which is {}'s.", first.path(), clean_name(person));
                 skipped.push(Skipped::new(index, record.path(), Code::Duplicate.because(message)));
-            } else if faceless || with_face(&photo) || sets.is_registered(record.source_size()) {
+            } else if chosen || with_face(&photo) || sets.is_registered(record.source_size()) {
                 known.insert(record.id(), all.len());
                 all.push(photo.clone());
             } else {

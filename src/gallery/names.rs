@@ -1,27 +1,21 @@
-//! Who a photo shows, read from its path.
+//! Who each photo shows, read from all the paths together.
 
-use crate::error::{Code, Error};
+use super::paths::{folders, is_among, is_automatic, is_date, stem, stray, without_counter, without_digits};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 
 /// The person of photos whose paths name nobody.
 const UNNAMED: &str = "Unnamed";
-const IMAGE_ENDINGS: &str = "jpg jpeg jpe jfif png gif bmp dib tga pgm ppm pbm pnm pam tif tiff webp heic heif avif";
-const OTHER_ENDINGS: &str =
-    "txt md csv tsv json xml html pdf doc docx info eye pts ini db aae xmp log zip mov mp4 avi mat py m r";
-/// Folders that split a set, and name nobody. So does `val`, but `Val` is someone.
-const SPLITS: &str = "train training test testing valid validation gallery probe probes";
-/// What cameras and phones call their files.
-const CAMERA_NAMES: &str =
-    "img dsc dscn dscf pxl image photo picture pic frame screenshot screen signal whatsapp scan face";
+/// After these words, or one letter, a number counts people rather than photos.
+const NUMBERED_PEOPLE: &str = "subject subj sub person student user id face";
 
 /// Which part of a path names the person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum NameRule {
-    /// The folder that the file is in: `ada/1.jpg`.
+    /// The folder that the file is in: `ada/1.jpg`. If no file is in one, they all show one person.
     Folder,
     /// The file's name, less its counter: `Ada (3).jpg`.
     File,
@@ -37,14 +31,8 @@ pub struct Names {
     pub rule: NameRule,
     /// Whether the other rule gives other people.
     pub ambiguous: bool,
-}
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-}
-
-fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."))
+    /// Whether no photo is in a folder that could be someone's.
+    pub loose: bool,
 }
 
 /// A name in its one spelling: composed, with single spaces and no control characters.
@@ -54,86 +42,97 @@ pub fn clean_name(name: &str) -> String {
     if words.is_empty() { UNNAMED.into() } else { words.join(" ").nfc().collect() }
 }
 
-/// Why a file is no photo, if its path says so.
-pub fn stray(path: &str) -> Option<Error> {
-    let name = parts(path).next_back()?;
-    let hidden_folder =
-        parts(path).rev().skip(1).any(|part| is_among("__MACOSX @eaDir .thumbnails .git .Trashes", part));
-    if name.starts_with('.') || hidden_folder || is_among("Thumbs.db desktop.ini", name) {
-        return Some(Code::Stray.because("A hidden or system file, not a photo."));
+fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> usize {
+    BTreeSet::from_iter(items).len()
+}
+
+/// Whether, among this many photos, these names make several people, and most photos are of one who has another.
+fn are_series<'a>(names: impl Iterator<Item = &'a str>, photos: usize) -> bool {
+    let mut counts = BTreeMap::<String, usize>::new();
+    names.for_each(|name| *counts.entry(clean_name(name)).or_default() += 1);
+    counts.len() > 1 && 3 * counts.values().filter(|&&count| count > 1).sum::<usize>() >= 2 * photos
+}
+
+/// `Ann Lee` or `Jean-Luc de Vries`.
+fn is_full_name(name: &str) -> bool {
+    let is_capital = |word: &str| word.starts_with(char::is_uppercase);
+    let ends = name.split_once([' ', '_']).zip(name.rsplit_once([' ', '_']));
+    ends.is_some_and(|((first, _), (_, last))| is_capital(first) && is_capital(last))
+        && !name.contains(char::is_numeric)
+}
+
+/// The folder that names each path's person.
+fn folder_names<'a>(paths: &[&'a str]) -> Vec<Option<&'a str>> {
+    // `ada/2019/`: a year is a year, unless people go by numbers here.
+    let is_number = |folder: &str| without_digits(folder).is_empty() && !is_date(folder);
+    let go_by_numbers = paths.iter().filter_map(|path| folders(path).next()).any(is_number);
+    let name = |path| folders(path).find(|folder| go_by_numbers || !is_date(folder)).or(folders(path).next());
+    paths.iter().copied().map(name).collect()
+}
+
+/// The name that each file's stem gives, less what tells one photo from the next.
+fn file_names<'a>(stems: &[&'a str]) -> Vec<&'a str> {
+    let names: Vec<&str> = stems.iter().map(|stem| without_counter(stem)).collect();
+    if 3 * names.iter().zip(stems).filter(|(name, stem)| name != stem).count() > stems.len() {
+        return names;
     }
-    if name.ends_with("_Ambient.pgm") {
-        return Some(Code::Stray.because("A Yale B frame of the room's own light, which is not one of its photos."));
+    // `ada_smile`, `ada_sad`, `bo_smile`: most people have most labels.
+    let halves: Option<(Vec<&str>, Vec<&str>)> = names.iter().map(|name| name.rsplit_once(['_', '-', '.'])).collect();
+    if let Some((people, labels)) = halves
+        && are_series(people.iter().copied(), stems.len())
+        && are_series(labels.iter().copied(), stems.len())
+        && distinct(&people) * distinct(&labels) <= 2 * stems.len()
+    {
+        return people;
     }
-    let (_, ending) = name.rsplit_once('.')?;
-    is_among(OTHER_ENDINGS, ending).then(|| Code::Stray.because(format!("A .{ending} file, not a photo.")))
-}
-
-fn folder_name(path: &str) -> Option<&str> {
-    parts(path).rev().skip(1).find(|folder| !is_among(SPLITS, folder) && *folder != "val")
-}
-
-fn stem(path: &str) -> &str {
-    let name = parts(path).next_back().unwrap_or_default();
-    name.rsplit_once('.').filter(|(_, ending)| is_among(IMAGE_ENDINGS, ending)).map_or(name, |(stem, _)| stem)
-}
-
-fn without_digits(text: &str) -> &str {
-    text.trim_end_matches(|c: char| c.is_ascii_digit())
-}
-
-/// `Ann Lee (3)`, `M-001-01` and `subject01.happy`, less what tells one photo from the next.
-fn without_counter(stem: &str) -> &str {
-    const SEPARATORS: [char; 4] = [' ', '-', '_', '.'];
-    let stem = [" - Copy", " copy"].iter().find_map(|copy| stem.strip_suffix(copy)).unwrap_or(stem);
-    let bracketed = stem.strip_suffix(')').and_then(|rest| without_digits(rest).strip_suffix('('));
-    let labelled = stem.split_once('.').map(|(name, _)| name).filter(|name| without_digits(name) != *name);
-    let counted = Some(without_digits(stem)).filter(|rest| rest.ends_with(SEPARATORS));
-    let name = bracketed.or(labelled).or(counted).map(|name| name.trim_end_matches(SEPARATORS));
-    name.filter(|name| !name.is_empty()).unwrap_or(stem)
-}
-
-fn names_nobody(stem: &str) -> bool {
-    let word = stem.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    // Eight digits are a date or a serial number.
-    is_among(CAMERA_NAMES, word) || stem.chars().take_while(char::is_ascii_digit).count() >= 8
-}
-
-/// The person that each file's own name gives.
-fn file_names<'a>(paths: &[&'a str]) -> Vec<Option<&'a str>> {
-    let stems: Vec<&str> = paths.iter().map(|path| stem(path)).collect();
-    let mut names: Vec<&str> = stems.iter().map(|stem| without_counter(stem)).collect();
-    // `ada1`, `ada2`, `bo1`: a bare number counts photos only if that leaves several people.
-    let bare: Vec<&str> = stems.iter().map(|stem| without_digits(stem)).collect();
-    if names == stems && !bare.contains(&"") && bare.iter().collect::<BTreeSet<_>>().len() > 1 {
-        names = bare;
-    }
-    names.into_iter().zip(stems).map(|(name, stem)| (!names_nobody(stem)).then_some(name)).collect()
+    // `ada1`, `ada2`, `bo1`, but not `s1`, `s2`.
+    let bare: Vec<&str> = names.iter().map(|name| without_digits(name)).collect();
+    let counts_people = |word: &&str| word.chars().count() < 2 && word.is_ascii() || is_among(NUMBERED_PEOPLE, word);
+    if bare.contains(&"") || distinct(&bare) == 1 && bare.iter().all(counts_people) { names } else { bare }
 }
 
 /// Reads a person from each path, by `rule` or by the rule that fits the whole list.
 pub fn names_from_paths(paths: &[&str], rule: Option<NameRule>) -> Names {
     let photos: Vec<&str> = paths.iter().copied().filter(|path| stray(path).is_none()).collect();
-    let by_file: BTreeMap<&str, Option<&str>> = photos.iter().copied().zip(file_names(&photos)).collect();
-    let folders: BTreeSet<_> = photos.iter().map(|path| folder_name(path).map(clean_name)).collect();
-    let mut counts = BTreeMap::<String, usize>::new();
-    by_file.values().flatten().for_each(|name| *counts.entry(clean_name(name)).or_default() += 1);
-    let in_series: usize = counts.values().filter(|&&count| count > 1).sum();
-    // One folder is one person, unless its files fall into several series, none of them named after it.
-    let is_namesake =
-        counts.keys().any(|name| folders.iter().flatten().any(|folder| folder.to_lowercase() == name.to_lowercase()));
-    let is_flat = folders.len() == 1
-        && (folders.contains(&None) || counts.len() > 1 && !is_namesake && 3 * in_series >= 2 * photos.len());
+    let stems: Vec<&str> = photos.iter().map(|path| stem(path)).collect();
+    let (folders, files) = (folder_names(&photos), file_names(&stems));
+    let typed: Vec<Option<&str>> =
+        files.iter().zip(&stems).map(|(&name, stem)| (!is_automatic(stem)).then_some(name)).collect();
+    let names = || typed.iter().flatten().copied();
+
+    // One folder is one person, unless its files are of several, none of them named after it.
+    let is_flat =
+        match Vec::from_iter(BTreeSet::from_iter(folders.iter().map(|folder| folder.map(clean_name)))).as_slice() {
+            [None] => names().next().is_some(),
+            [Some(folder)] => {
+                let is_namesake = |name: &str| clean_name(name).to_lowercase() == folder.to_lowercase();
+                let are_full_names = !is_full_name(folder)
+                    && distinct(names()) > 1
+                    && typed.iter().all(|name| name.is_some_and(|name| is_full_name(name) && !name.contains(folder)));
+                !names().any(is_namesake) && (are_full_names || are_series(names(), photos.len()))
+            }
+            _ => false,
+        };
     let rule = rule.unwrap_or(if is_flat { NameRule::File } else { NameRule::Folder });
 
-    let person = |path: &str, rule: NameRule| {
-        let (folder, file) = (folder_name(path), by_file.get(path).copied().flatten());
-        clean_name(if rule == NameRule::Folder { folder.or(file) } else { file.or(folder) }.unwrap_or_default())
+    let are_loose = folders.iter().all(Option::is_none);
+    let only_name = names().next().filter(|_| distinct(names()) == 1);
+    // Names that look automatic, such as student numbers, still serve if the user says so.
+    let all_serve = names().next().is_none() && are_series(files.iter().copied(), photos.len());
+    let person = |at: usize, rule: NameRule| {
+        let name = match rule {
+            NameRule::Folder if are_loose => only_name,
+            NameRule::Folder => folders[at].or(typed[at]),
+            NameRule::File => typed[at].or(all_serve.then_some(files[at])).or(folders[at]),
+        };
+        clean_name(name.unwrap_or_default())
     };
+    let places: BTreeMap<&str, usize> = photos.iter().copied().zip(0..).collect();
     Names {
-        people: paths.iter().map(|path| person(path, rule)).collect(),
+        people: paths.iter().map(|path| places.get(path).map_or(UNNAMED.into(), |&at| person(at, rule))).collect(),
         rule,
-        ambiguous: photos.iter().any(|path| person(path, NameRule::Folder) != person(path, NameRule::File)),
+        ambiguous: (0..photos.len()).any(|at| person(at, NameRule::Folder) != person(at, NameRule::File)),
+        loose: are_loose,
     }
 }
 

@@ -21,7 +21,24 @@ fn names_come_from_folders_or_from_files() {
         ("Ada/IMG_1.jpg|Ada/beach.jpg|Ada/20240101_1200.jpg", "Ada|Ada|Ada"),
         ("Ada/ada 1.jpg|Ada/ada 2.jpg|Ada/beach 1.jpg|Ada/beach 2.jpg", "Ada|Ada|Ada|Ada"),
         ("Val/1.jpg|Bo/val/1.jpg", "Val|Bo"),
-        ("IMG_1.jpg|IMG_2.jpg", "Unnamed|Unnamed"),
+        ("IMG_1.jpg|IMG_2.jpg|WIN_20230501_10_11_12_Pro.jpg", "Unnamed|Unnamed|Unnamed"),
+        (
+            "Al/2023-05-01 10.11.12.jpg|Al/2023-05-01 10.11.13.jpg|Al/2023-06-02 09.1.1.jpg|Al/2023-06-02 09.1.2.jpg",
+            "Al|Al|Al|Al",
+        ),
+        ("Al/download.jpg|Al/download (1).jpg|Al/images.jpg|Al/images (1).jpg", "Al|Al|Al|Al"),
+        ("Al/P1010001.JPG|Al/P1010002.JPG|Al/GOPR0001.JPG|Al/GOPR0002.JPG", "Al|Al|Al|Al"),
+        ("Ann Lee/New York.jpg|Ann Lee/Lake Como.jpg", "Ann Lee|Ann Lee"),
+        ("Year 9/Ann Lee.jpg|Year 9/Bo van Dam.jpg", "Ann Lee|Bo van Dam"),
+        ("class/ann.jpg|class/bo.jpg", "ann|bo"),
+        ("f/ada_smile.jpg|f/ada_sad.jpg|f/bo_smile.jpg|f/bo_sad.jpg", "ada|ada|bo|bo"),
+        ("Ann_Lee.jpg|Ann_Li.jpg|Bo_Chen.jpg|Bo_Dee.jpg", "Ann_Lee|Ann_Li|Bo_Chen|Bo_Dee"),
+        ("f/ada1.jpg|f/ada2.jpg|f/bo1.jpg|f/bo2.jpg|f/bo2 (1).jpg", "ada|ada|bo|bo|bo"),
+        ("f/face01_1.jpg|f/face01_2.jpg|f/face02_1.jpg|f/face02_2.jpg", "face01|face01|face02|face02"),
+        ("ada1.jpg|ada2.jpg", "ada|ada"),
+        ("s1.pgm|s2.pgm", "s1|s2"),
+        ("set/ada/images/1.jpg|set/bo/images/1.jpg|set/bo/2019/1.jpg|set/cy/2019-05 Rome/1.jpg", "ada|bo|bo|cy"),
+        ("set/1899/1.jpg|set/1900/1.jpg", "1899|1900"),
         ("C:\\p\\Jose\u{301}\\1.jpg|C:\\p\\Jos\u{e9}\\2.jpg|C:\\p\\ Bo  Li \\1.jpg", "Jos\u{e9}|Jos\u{e9}|Bo Li"),
     ] {
         assert_eq!(people_of(paths, None), people);
@@ -35,6 +52,26 @@ fn the_ambiguous_case_can_be_switched() {
     assert_eq!(people_of(paths, Some(NameRule::File)), "01|02|01");
     assert!(names_from_paths(&["c/smiling/01.tga"], None).ambiguous);
     assert!(!names_from_paths(&["Ada/IMG_1.jpg"], None).ambiguous);
+    let numbers = "f/20231234_1.jpg|f/20231234_2.jpg|f/20235678_1.jpg|f/20235678_2.jpg";
+    assert_eq!(people_of(numbers, Some(NameRule::File)), "20231234|20231234|20235678|20235678");
+    assert_eq!(people_of("beach.jpg|party.jpg", Some(NameRule::Folder)), "Unnamed|Unnamed");
+}
+
+#[test]
+fn test_photos_are_named_as_the_gallery_is() {
+    let gallery = drawn_gallery(0..2, 1);
+    assert_eq!(gallery.test_rule(&["smiling/p0.tga", "smiling/p1.tga"]), NameRule::File);
+    assert_eq!(gallery.test_rule(&["p0/p1.tga", "stranger/p1.tga"]), NameRule::Folder);
+}
+
+#[test]
+fn a_photo_does_not_return_after_another_of_its_faces_was_picked() {
+    let face = |person: &str, order: u64| {
+        let record = Record::new(&face_in(&drawn(order, 0)), &format!("{person}/both.jpg"), 77 + order, None);
+        vec![Photo { person: person.into(), record: record.into() }]
+    };
+    let added = |photos, chosen| Gallery::of(face("Bo", 1)).unwrap().insert(photos, chosen).unwrap().added;
+    assert_eq!([added(face("Bo", 0), false), added(face("Bo", 0), true), added(face("Ada", 0), false)], [0, 1, 1]);
 }
 
 #[test]

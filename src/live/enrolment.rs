@@ -56,7 +56,9 @@ pub struct Progress {
 #[derive(Default)]
 pub struct Enrolment {
     tracker: Tracker<()>,
-    taken: Vec<(Record, Likeness)>,
+    taken: Vec<Record>,
+    /// Of the frames taken, but for those that only the shutter let in: they must not vouch for a friend's.
+    looks: Vec<Likeness>,
     /// When the last frame was taken, in seconds.
     last_taken: Option<f32>,
 }
@@ -82,17 +84,13 @@ impl Enrolment {
     fn consider(&mut self, face: &Face, yaw: f32, seconds: f32, shutter: bool) -> Hint {
         let gradients = Gradients::of(face, &Framing { align: true, ..Framing::default() });
         let look = Likeness::of(&gradients);
-        let nearest = self.taken.iter().map(|(_, other)| other.with(&look)).reduce(f32::max);
+        let nearest = self.looks.iter().map(|other| other.with(&look)).reduce(f32::max);
+        let is_same_person = nearest.is_none_or(|nearest| nearest > SAME_PERSON);
         let hint = match gradients.flaw(FRAME[0]) {
             _ if gradients.resolution < LEAST_EYES => Hint::Closer,
             Some(Flaw::TooDark) => Hint::MoreLight,
             Some(Flaw::Blurred) => Hint::HoldStill,
-            None if yaw.abs() < 0.4
-                && gradients.coverage > 0.85
-                && nearest.is_none_or(|nearest| nearest > SAME_PERSON) =>
-            {
-                Hint::Turn
-            }
+            None if yaw.abs() < 0.4 && gradients.coverage > 0.85 && is_same_person => Hint::Turn,
             _ => Hint::FaceCamera,
         };
         // The longer the wait, the less a frame has to differ, so that a capture ends in about ten seconds.
@@ -102,8 +100,8 @@ impl Enrolment {
         let is_wanted = self.taken.len() < WANTED && self.records().all(|record| record.id() != id);
         if is_wanted && (shutter || hint == Hint::Turn && is_new) {
             let group = self.records().next().map_or(id, Record::id);
-            self.taken
-                .push((Record::new(face, &format!("Camera frame {}", self.taken.len() + 1), id, Some(group)), look));
+            self.taken.push(Record::new(face, &format!("Camera frame {}", self.taken.len() + 1), id, Some(group)));
+            self.looks.extend(is_same_person.then_some(look));
             self.last_taken = Some(seconds);
         }
         hint
@@ -111,6 +109,6 @@ impl Enrolment {
 
     /// The frames taken so far.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
-        self.taken.iter().map(|(record, _)| record)
+        self.taken.iter()
     }
 }

@@ -12,6 +12,8 @@ use std::collections::BTreeSet;
 const SPANNING: (usize, usize) = (100, 20);
 /// From this many people, a gallery has strangers enough of its own to set thresholds on.
 pub const ENOUGH_PEOPLE: usize = 8;
+/// Photos that are compared with the background faces, at most.
+const MOST_COMPARED: usize = 200;
 /// The features of one gallery may take this many bytes.
 const MOST_BYTES: u64 = 1_300_000_000;
 
@@ -79,6 +81,27 @@ impl Gallery {
         }
     }
 
+    /// The people of `background` whose photos this gallery has too, perhaps saved again. They are no outsiders.
+    fn copied_people<'a>(&self, background: &'a Gallery) -> Result<BTreeSet<&'a String>> {
+        // A copy has the shape of its original, which spares most galleries the comparison.
+        let shape = |photo: &Photo| {
+            let [width, height] = photo.record.source_size();
+            50 * width as u64 / height.max(1) as u64
+        };
+        let shapes: BTreeSet<u64> =
+            background.photos().iter().flat_map(|photo| [0, 1].map(|less| shape(photo).saturating_sub(less))).collect();
+        let framing = Framing { align: true, ..Framing::default() };
+        let look = |photo: &Photo| Ok(Likeness::of(&photo.record.gradients(&framing)?));
+        let own = self.photos().iter().filter(|photo| shapes.contains(&shape(photo)));
+        let own: Vec<Likeness> = own.take(MOST_COMPARED).map(look).collect::<Result<_>>()?;
+        let mut people = BTreeSet::new();
+        for photo in background.photos().iter().filter(|_| !own.is_empty()) {
+            let look = look(photo)?;
+            people.extend(own.iter().any(|own| own.is_copy_of(&look)).then_some(&photo.person));
+        }
+        Ok(people)
+    }
+
     /// Faces as a model of this gallery, with these settings, frames them.
     pub fn crops(&self, faces: &[Face], settings: &Settings) -> Result<Vec<Picture>> {
         let Extractor { recipe, framing } = Extractor::new(self, settings.recipe()?);
@@ -127,14 +150,7 @@ impl Dataset {
         let features = extractor.of_photos(gallery.photos())?;
         let (mut padding, mut outsiders) = (Vec::new(), Vec::new());
         if gallery.needs_background(recipe.features) {
-            // Someone who is in the gallery is no outsider.
-            let ids: BTreeSet<u64> = gallery.photos().iter().map(|photo| photo.record.id()).collect();
-            let inside: BTreeSet<_> = background
-                .photos()
-                .iter()
-                .filter(|photo| ids.contains(&photo.record.id()))
-                .map(|photo| &photo.person)
-                .collect();
+            let inside = gallery.copied_people(background)?;
             let plain = Extractor { recipe, framing: Framing { registered: Vec::new(), ..extractor.framing.clone() } };
             outsiders = plain.of_photos(background.photos().iter().filter(|photo| !inside.contains(&photo.person)))?;
             // Pixels stay the gallery's own, as in the papers, unless they do not vary at all.

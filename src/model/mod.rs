@@ -26,6 +26,7 @@ pub use verdict::{Candidate, Reason, Recognition, Sighting, Verification, compar
 
 use crate::error::Result;
 use crate::gallery::{Gallery, Photo};
+use crate::linalg::Matrix;
 use crate::space::{Features, Whitening};
 use calibration::Calibration;
 use std::collections::{BTreeMap, BTreeSet};
@@ -94,6 +95,17 @@ impl Model {
         let matchers = [Some(&self.matcher), self.newcomers.as_ref()].into_iter().flatten();
         let rows = matchers.flat_map(|matcher| matcher.measure(std::slice::from_ref(&features), self.comparison()));
         rows.reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect()).unwrap_or_default()
+    }
+
+    /// Photos × `people`: the distances, infinite to those who are not enrolled.
+    pub(crate) fn measure(&self, photos: &[Photo], people: &[String]) -> Result<Matrix> {
+        let places: BTreeMap<&String, usize> = self.enrolled.iter().map(|(name, _)| name).zip(0..).collect();
+        let places: Vec<_> = people.iter().map(|name| places.get(name)).collect();
+        let rows = self.matcher.measure(&self.data.extractor.of_photos(photos)?, self.comparison());
+        Ok(rows
+            .iter()
+            .map(|row| places.iter().map(|place| place.map_or(f32::INFINITY, |&at| row[at])).collect())
+            .collect())
     }
 
     /// The variances along the kept components, descending, over n − 1.

@@ -100,7 +100,8 @@ pub struct Settings {
     /// How faces are compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance: Option<Distance>,
-    /// The greatest distance that names or verifies, in place of the calibrated thresholds.
+    /// The greatest distance that names or verifies, in place of the calibrated thresholds. Someone who has a
+    /// stricter one of their own stays stricter by as much.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
 }

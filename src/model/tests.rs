@@ -120,11 +120,25 @@ fn strangers_at_a_new_camera_do_not_pass_as_its_one_user() {
     let gallery = Gallery::of(old.photos().iter().cloned().chain(own).collect()).unwrap();
     let mut provisional = old.train(&Settings::default(), &background).unwrap();
     provisional.enrol(&gallery).unwrap();
-    for model in [provisional, gallery.train(&Settings::default(), &background).unwrap()] {
+    for mut model in [provisional, gallery.train(&Settings::default(), &background).unwrap()] {
         assert_eq!(model.expectation().unwrap().apart, 1);
         let passes = |person: u64| model.verify(Some(&seen(person, 9)), "new").unwrap().accepted;
         assert!(passes(40) && (50..80).filter(|&person| passes(person)).count() <= 1);
+        let own = |model: &Model| model.verify(None, "new").unwrap().threshold;
+        let (before, general) = (own(&model), model.expectation().unwrap().threshold);
+        model.set_threshold(Some(f64::from(general) - 0.002)).unwrap();
+        assert!(own(&model) < before, "a stricter threshold is stricter for everyone");
     }
+}
+
+#[test]
+fn a_background_person_who_is_enrolled_from_other_files_leaves_the_background() {
+    let (background, recipe) = (background(), Settings::default().recipe().unwrap());
+    let Photo { person, record } = &background.photos()[0];
+    let saved_again = Picture::decode(&record.face().unwrap().picture.to_jpeg(85)).unwrap();
+    let data =
+        Dataset::new(&Gallery::of(vec![photo_of("a", &face_in(&saved_again), None)]).unwrap(), recipe, &background);
+    assert_eq!(data.unwrap().padding.len(), background.photos().iter().filter(|photo| photo.person != *person).count());
 }
 
 #[test]

@@ -35,6 +35,11 @@ pub struct Expectation {
     pub owners_rejected: Rate,
 }
 
+/// The caller's `threshold`, for someone whose `limit` is stricter than the `calibrated` one: stricter by as much.
+fn moved(threshold: f32, calibrated: f32, limit: f32) -> f32 {
+    (threshold - (calibrated - limit).max(0.0)).max(0.0)
+}
+
 impl Model {
     pub(super) fn calibration(&self) -> Result<&Calibration> {
         let calibrate = || Ok(Calibration::each(&self.data, &self.matcher, &[self.comparison()])?.remove(0));
@@ -58,7 +63,11 @@ impl Model {
 
     /// For naming this person, and for verifying them; with no person, for the gallery as a whole.
     pub(super) fn thresholds(&self, person: Option<usize>) -> Result<[f32; 2]> {
-        self.threshold.map_or_else(|| self.calibrated(person), |threshold| Ok([threshold; 2]))
+        match (self.threshold, person.and_then(|person| self.limits[person])) {
+            (None, _) => self.calibrated(person),
+            (Some(threshold), None) => Ok([threshold; 2]),
+            (Some(threshold), Some(limit)) => Ok([moved(threshold, self.calibrated(None)?[0], limit); 2]),
+        }
     }
 
     fn calibrated(&self, person: Option<usize>) -> Result<[f32; 2]> {
@@ -119,11 +128,13 @@ impl Model {
     pub fn expectation(&self) -> Result<Expectation> {
         let &Calibration { naming, verifying, basis, ref scores, .. } = self.calibration()?;
         let limits = self.limits_of(&self.data.people);
-        let in_use = |general: f32, person: usize| self.threshold.unwrap_or(general.min(limits[person]));
+        let ([threshold, verify_threshold], [calibrated, _]) = (self.thresholds(None)?, self.calibrated(None)?);
+        let in_use = |general: f32, person: usize| {
+            self.threshold.map_or(general.min(limits[person]), |own| moved(own, calibrated, limits[person]))
+        };
         let is_wrong = |outcome: &Outcome| !outcome.is_right(in_use(naming, outcome.nearest));
         let passes = |&(person, distance): &(usize, f32)| distance <= in_use(verifying, person);
         let true_claims = scores.outcomes.iter().filter_map(|outcome| Some((outcome.person, outcome.own?.1)));
-        let ([threshold, verify_threshold], [calibrated, _]) = (self.thresholds(None)?, self.calibrated(None)?);
         let nearest = || scores.outcomes.iter().map(|outcome| outcome.distance);
         Ok(Expectation {
             threshold,

@@ -5,8 +5,10 @@ use crate::error::{Code, Error, Result};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::codecs::pnm::PnmDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
+use std::cmp::Ordering;
 use std::io::Cursor;
 
 /// The largest image file that is read.
@@ -67,6 +69,26 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     rest.windows(2).rev().any(|pair| pair == [0xFF, 0xD9])
 }
 
+/// A binary PGM or PPM as it was, if CRLF has taken the place of LF in it, as in some copies of the ORL set.
+/// The decoder would shear it and say nothing.
+fn restored_pnm(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+    let decoder = PnmDecoder::new(bytes).map_err(explain)?;
+    let (length, (rest, _)) = (decoder.total_bytes(), decoder.into_inner());
+    let header = &bytes[..bytes.len() - rest.len()];
+    let ([b'P', b'5' | b'6', .., b'\r'], [b'\n', pixels @ ..]) = (header, rest) else { return Ok(None) };
+    let pixels: Vec<u8> = match (pixels.len() as u64).cmp(&length) {
+        Ordering::Less => return Ok(None),
+        Ordering::Equal => pixels.into(),
+        Ordering::Greater => {
+            (0..pixels.len()).filter(|&at| !pixels[at..].starts_with(b"\r\n")).map(|at| pixels[at]).collect()
+        }
+    };
+    if pixels.len() as u64 != length {
+        return Err(damaged("it was copied as text, which changed its line endings"));
+    }
+    Ok(Some([header, &pixels].concat()))
+}
+
 fn damaged(detail: impl std::fmt::Display) -> Error {
     Code::Corrupt.because(format!("The image is damaged or cut short ({detail}). Copy or download it again."))
 }
@@ -94,7 +116,9 @@ impl Picture {
         if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
             return Err(damaged("the JPEG has no end"));
         }
-        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(explain)?;
+        let restored = if format == ImageFormat::Pnm { restored_pnm(bytes)? } else { None };
+        let file = Cursor::new(restored.as_deref().unwrap_or(bytes));
+        let mut decoder = ImageReader::with_format(file, format).into_decoder().map_err(explain)?;
         let (width, height) = decoder.dimensions();
         check_pixels(width.into(), height.into())?;
         if !(1..=size[0]).contains(&(width as usize)) || !(1..=size[1]).contains(&(height as usize)) {

@@ -60,6 +60,13 @@ fn errors_name_their_cause() {
 }
 
 #[test]
+fn a_pgm_that_was_copied_as_text_is_restored_or_refused() {
+    let read = |pixels: &[u8]| Picture::decode(&[b"P5\r\n2 2\r\n255\r\n", pixels].concat()).map(|picture| picture.data);
+    assert_eq!([read(b"a\nbc").unwrap(), read(b"a\r\nbc").unwrap()], [b"a\nbc"; 2]);
+    assert!(read(b"\r\n\r\na").unwrap_err().message.contains("copied as text"));
+}
+
+#[test]
 fn transparency_is_laid_over_white_unless_it_is_padding() {
     let flat = |alphas: [u8; 5]| {
         Picture::new(5, 1, alphas.iter().flat_map(|&alpha| [0, 10, 20, alpha]).collect()).unwrap().data

@@ -60,8 +60,10 @@ impl Gallery {
     }
 
     /// Opens what `save` wrote, whole or not at all.
-    pub fn open(bytes: &[u8]) -> JsResult<Gallery> {
-        Ok(Self(crate::Gallery::open(bytes)?.into()))
+    pub fn open(
+        #[wasm_bindgen(unchecked_param_type = "Uint8Array | ArrayBuffer")] bytes: JsValue,
+    ) -> JsResult<Gallery> {
+        Ok(Self(crate::Gallery::open(&from_js::<ByteBuf>(bytes)?)?.into()))
     }
 
     /// The gallery as one file.
@@ -113,14 +115,20 @@ impl Gallery {
         Ok(object(&[("names", to_value(&names)), ("skipped", to_value(&skipped))]))
     }
 
-    /// The last step of `add`. With `faceless`, records of whole images join even outside a registered set.
+    /// The rule for the paths of photos to test on: the usual one, unless only the other gives this gallery's people.
+    #[wasm_bindgen(js_name = testRule)]
+    pub fn test_rule(&self, paths: Vec<String>) -> Ts<NameRule> {
+        to_js(&self.0.borrow().test_rule(&paths.iter().map(String::as_str).collect::<Vec<_>>()))
+    }
+
+    /// The last step of `add`. Set `chosen` if the user chose these very faces: whole images then join too.
     pub fn insert(
         &self,
         #[wasm_bindgen(unchecked_param_type = "{ person: string, record: Uint8Array }[]")] photos: JsValue,
-        faceless: Option<bool>,
+        chosen: Option<bool>,
     ) -> JsResult<Ts<Added>> {
         let photos = self.photos_from(photos)?;
-        Ok(to_js(&self.0.borrow_mut().insert(photos, faceless.unwrap_or(false))?))
+        Ok(to_js(&self.0.borrow_mut().insert(photos, chosen.unwrap_or(false))?))
     }
 
     /// Makes it hold exactly these photos under these names, which renames, merges and removes. New photos need their record.
