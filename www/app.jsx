@@ -113,6 +113,7 @@ function Content({ view: { View, needsModel } }) {
   if (!needsModel || (expectation.value && people.value.length > 0)) return <View />;
   if (photos.value.length > 0)
     return <p class="empty">{setback.value ? "This view needs a trained recognizer." : "Training…"}</p>;
+  if (jobs.value.size > 0) return <p class="empty">The photos are being read…</p>;
   return (
     <div class="empty">
       <p>

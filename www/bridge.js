@@ -77,6 +77,7 @@ export class Helper {
       photos.map(({ id, person, record }) => (this.#held.has(id) ? { id, person } : { id, person, record }));
     const sequence = async (/** @type {Api} */ api) => {
       await stage(api, entries());
+      this.#held = new Set(); // If arranging fails halfway, nothing is sure to be there.
       await api.arrange();
       this.#held = new Set(photos.map(({ id }) => id));
       return call(api);
@@ -86,14 +87,14 @@ export class Helper {
     return result;
   }
 
-  /** What a gallery of `photos` accepts of the `candidates`. @param {Photo[]} photos @param {Photo[]} candidates @param {boolean} faceless */
-  admit(photos, candidates, faceless) {
+  /** What a gallery of `photos` accepts of the `candidates`. @param {Photo[]} photos @param {Photo[]} candidates @param {boolean} chosen */
+  admit(photos, candidates, chosen) {
     return this.withGallery(photos, async (api) => {
       await stage(
         api,
         candidates.map(({ person, record }) => ({ id: "", person, record })),
       );
-      const { skipped } = await api.insert(faceless);
+      const { skipped } = await api.insert(chosen);
       const refused = new Set(skipped.map(({ index }) => index));
       const added = candidates.filter((_, index) => !refused.has(index));
       for (const { id } of added) this.#held.add(id);

@@ -44,19 +44,30 @@ export const server = () => (serving ??= hire());
 /** @template T @param {(api: import("./bridge.js").Api) => Promise<T>} call */
 export const ask = (call) => server().run(call);
 
+/** Has the serving model use the threshold of the settings, and gives what to expect of it. @param {Helper} helper */
+async function applyThreshold(helper) {
+  if (helper !== serving || !trained.peek()) return undefined;
+  // A threshold is in the units of its own settings.
+  const threshold = JSON.stringify(trained.peek()?.settings) === recipe.peek() ? settings.peek().threshold : undefined;
+  return helper.run((api) => api.setThreshold(threshold));
+}
+
 /** Brings the serving worker up to the library, which makes new people recognizable before any refit. */
 async function serve() {
   const [helper, current] = [server(), photos.peek()];
   const everyone = await helper.withGallery(current, (api) => api.people());
-  // A threshold is in the units of its own settings.
-  const threshold = JSON.stringify(trained.peek()?.settings) === recipe.peek() ? settings.peek().threshold : undefined;
-  const expected =
-    helper === serving && trained.peek() ? await helper.run((api) => api.setThreshold(threshold)) : undefined;
+  const expected = await applyThreshold(helper);
   if (helper !== serving) return;
   batch(() => {
     people.value = everyone;
     expectation.value = trained.peek() && expected;
   });
+}
+
+async function followThreshold() {
+  const helper = server();
+  const expected = await applyThreshold(helper);
+  if (expected && helper === serving && trained.peek()) expectation.value = expected;
 }
 
 /** Trains until the model is that of the library. */
@@ -103,9 +114,9 @@ export function startEngine() {
       });
       serving?.run((api) => api.retire()).catch(complain);
     }
-    settings.value;
     if (serving || photos.value.length > 0) queueMicrotask(() => serve().catch(complain));
   });
+  settings.subscribe(() => trained.peek() && queueMicrotask(() => followThreshold().catch(complain)));
   effect(() => {
     if (recipe.value && photos.value.length > 0) queueMicrotask(train);
   });

@@ -1,9 +1,11 @@
 // Runs an evaluation on the pool, and keeps its results as they arrive.
 import { signal } from "@preact/signals";
 import { failure, onPool, stage } from "./bridge.js";
-import { readPhotos, survey } from "./importing.js";
-import { photos, photosOf, settings } from "./library.js";
+import { ask } from "./engine.js";
+import { readPhotos } from "./importing.js";
+import { isAdjusted, photos, settings } from "./library.js";
 import { runJob, tell } from "./notices.js";
+import { PRESETS } from "./words.js";
 
 /** @import { EvaluationOptions, PhotoRecord as Photo, Report, Settings } from "eigenfaces" */
 /** `gallery` is what it trained on, and `setAside` the test files that gave no face. @typedef {{ report: Report, gallery: Photo[], test: Photo[], setAside: { path: string, message: string }[] }} Evaluation */
@@ -12,20 +14,11 @@ export const evaluation = signal(/** @type {Evaluation | undefined} */ (undefine
 export const isEvaluating = signal(false);
 const REPORT_EVERY_MS = 600;
 
-/** The three presets, and the user's own settings if they are none of those. @returns {Settings[]} */
-function contenders() {
-  const { preset, threshold: _, ...changes } = settings.peek();
-  const isOwn = Object.values(changes).some((value) => value !== undefined);
-  return [{ preset: "default" }, { preset: "herrero" }, { preset: "uw" }, ...(isOwn ? [{ preset, ...changes }] : [])];
-}
-
-/** The naming rule by which more of these files are of the gallery's people. @param {import("./files.js").Dropped[]} files */
-async function ruleFor(files) {
-  const known = async (/** @type {import("eigenfaces").NameRule} */ rule) =>
-    (await survey(files, rule)).names.people.filter((name) => photosOf.peek().has(name)).length;
-  const lead = (await known("file")) - (await known("folder"));
-  return lead === 0 ? undefined : lead > 0 ? "file" : "folder";
-}
+/** The presets in order, and then the user's own settings if they are none of those. @returns {Settings[]} */
+const contenders = () => [
+  .../** @type {import("eigenfaces").Preset[]} */ (Object.keys(PRESETS)).map((preset) => ({ preset })),
+  ...(isAdjusted(settings.peek()) ? [{ ...settings.peek(), threshold: undefined }] : []),
+];
 
 /** Cross-validates, or with `testFiles` tests on those. @param {EvaluationOptions & { repeats: number, folds: number }} how @param {import("./files.js").Dropped[]} [testFiles] */
 export async function evaluate(how, testFiles) {
@@ -33,7 +26,8 @@ export async function evaluate(how, testFiles) {
   isEvaluating.value = true;
   await runJob(async (signal, onProgress) => {
     const [gallery, options] = [photos.peek(), { ...how, contenders: contenders() }];
-    const own = testFiles && (await readPhotos(testFiles, signal, onProgress, { rule: await ruleFor(testFiles) }));
+    const rule = testFiles && (await ask((api) => api.testRule(testFiles.map(({ path }) => path))));
+    const own = testFiles && (await readPhotos(testFiles, signal, onProgress, { rule }));
     const test = own?.read.map(({ photo }) => photo) ?? [];
     if (own && test.length === 0)
       throw failure(

@@ -73,6 +73,7 @@ export function pick(what) {
       resolve(inOrder([...(input.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }))));
       input.remove();
     };
+    input.click();
   });
 }
 

@@ -2,20 +2,27 @@
 import { signal } from "@preact/signals";
 import { aside, failure, Helper, onPool } from "./bridge.js";
 import { ask, server } from "./engine.js";
-import { change, photos } from "./library.js";
+import { change, history, photos } from "./library.js";
 import { runJob } from "./notices.js";
 import { mark } from "./store.js";
 import { plural } from "./words.js";
 
 /** @import { NameRule, PhotoRecord as Photo } from "eigenfaces" */
 /** @import { Dropped } from "./files.js" */
-/** @typedef {Dropped & { person: string, code: string, message: string }} SetAside */
+/** One that was read before it was set aside has its `read`. @typedef {Dropped & { person: string, code: string, message: string, read?: Read }} SetAside */
 /** @typedef {{ photo: Photo, file: File, faces: number }} Read */
-/** @typedef {{ files: Dropped[], rule: NameRule, ambiguous: boolean, added: Read[], setAside: SetAside[] }} Report */
+/** @typedef {{ files: Dropped[], names: Omit<import("eigenfaces").Names, "people">, added: Read[], setAside: SetAside[] }} Report */
 
 export const report = signal(/** @type {Report | undefined} */ (undefined));
 /** An opened gallery file, while the user chooses what to do with it. */
 export const offered = signal(/** @type {Photo[] | undefined} */ (undefined));
+
+// After an undo, the report would tell of what is no longer so.
+let changes = 0;
+history.subscribe(({ length }) => {
+  if (length < changes) report.value = undefined;
+  changes = length;
+});
 
 const UNREADABLE = failure(
   "unreadable",
@@ -80,15 +87,16 @@ export async function readPhotos(files, signal, onProgress, { person, rule, areN
         faces: result.faces,
       });
   }
-  return { read, setAside, rule: names.rule, ambiguous: names.ambiguous && !person };
+  return { read, setAside, names: { ...names, ambiguous: names.ambiguous && !person } };
 }
 
 /**
  * Adds what the gallery accepts of these photos, in one change.
- * @param {Photo[]} candidates @param {{ faceless?: boolean, instead?: string }} [how] `instead` is the id of a photo to take out
+ * @param {Photo[]} candidates @param {{ chosen?: boolean, instead?: string }} [how] whether the user chose these very
+ * faces, and the id of a photo to take out
  */
-export async function addPhotos(candidates, { faceless = false, instead } = {}) {
-  const { added, skipped } = await server().admit(photos.peek(), candidates, faceless);
+async function addPhotos(candidates, { chosen = false, instead } = {}) {
+  const { added, skipped } = await server().admit(photos.peek(), candidates, chosen);
   const known = new Set(photos.peek().map(({ id }) => id));
   const fresh = added.filter(({ id }) => !known.has(id));
   const people = new Set(fresh.map(({ person }) => person));
@@ -111,17 +119,16 @@ export async function addOrFail(candidates, how) {
 
 /** @param {Dropped[]} files @param {string} [person] whose they all are, whatever the paths say */
 export function importFiles(files, person) {
-  if (files.length === 1 && files[0].path.endsWith(".faces")) return openGalleryFile(files);
   return runJob(async (signal, onProgress) => {
     if (files.length === 0) throw failure("empty", "There were no files in that. Drop photos, or folders of them.");
     mark("import", true);
     try {
-      const { read, setAside, rule, ambiguous } = await readPhotos(files, signal, onProgress, { person, areNew: true });
+      const { read, setAside, names } = await readPhotos(files, signal, onProgress, { person, areNew: true });
       const { added, skipped } = await addPhotos(read.map(({ photo }) => photo));
       for (const { index, code, message } of skipped)
-        setAside.push({ ...read[index].photo, file: read[index].file, code, message });
+        setAside.push({ ...read[index].photo, file: read[index].file, code, message, read: read[index] });
       const joined = new Set(added);
-      report.value = { files, rule, ambiguous, added: read.filter(({ photo }) => joined.has(photo)), setAside };
+      report.value = { files, names, added: read.filter(({ photo }) => joined.has(photo)), setAside };
     } finally {
       mark("import", false);
     }
@@ -134,14 +141,15 @@ export async function rename(last, rule) {
   const byPath = new Map(last.files.map(({ path }, index) => [path, names.people[index]]));
   /** @template {{ path: string, person: string }} T @param {T} photo */
   const renamed = (photo) => ({ ...photo, person: byPath.get(photo.path) ?? photo.person });
-  const ids = new Set(last.added.map(({ photo }) => photo.id));
+  // Photos that the user has since renamed or moved stay as they are.
+  const asImported = new Map(last.added.map(({ photo }) => [photo.id, photo.person]));
   change(
-    photos.peek().map((photo) => (ids.has(photo.id) ? renamed(photo) : photo)),
-    `Names now come from the ${rule} names.`,
+    photos.peek().map((photo) => (asImported.get(photo.id) === photo.person ? renamed(photo) : photo)),
+    rule === "folder" && names.loose ? "They are now one person." : `Names now come from the ${rule} names.`,
   );
   report.value = {
     ...last,
-    rule,
+    names,
     added: last.added.map((read) => ({ ...read, photo: renamed(read.photo) })),
     setAside: last.setAside.map(renamed),
   };
@@ -162,7 +170,7 @@ export const addWhole = (last, files) =>
     });
     await addOrFail(
       read.map(({ photo }) => photo),
-      { faceless: true },
+      { chosen: true },
     );
     report.value = {
       ...last,

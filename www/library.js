@@ -4,20 +4,23 @@ import { jobs, tell } from "./notices.js";
 import * as store from "./store.js";
 
 /** @import { PhotoRecord as Photo, Settings } from "eigenfaces" */
+/** @typedef {Partial<import("./store.js").Library>} Parts */
 
 export const photos = signal(/** @type {Photo[]} */ ([]));
 export const settings = signal(/** @type {Settings} */ ({}));
 /** One tab at a time has the gallery. */
 export const access = signal(/** @type {"opening" | "open" | "elsewhere"} */ ("opening"));
 export const saving = signal(/** @type {"saved" | "saving" | "failed"} */ ("saved"));
-/** Earlier galleries, the latest last. */
-export const history = signal(/** @type {Photo[][]} */ ([]));
+/** Each change that can be undone, the latest last, with what it replaced. */
+export const history = signal(/** @type {{ what: string, before: Parts }[]} */ ([]));
 
 export const photosOf = computed(() => {
   const byPerson = /** @type {Map<string, Photo[]>} */ (new Map());
   for (const photo of photos.value) byPerson.get(photo.person)?.push(photo) ?? byPerson.set(photo.person, [photo]);
   return byPerson;
 });
+
+export const hasSample = computed(() => photos.value.some(({ path }) => path.startsWith("sample/s")));
 
 const EXPORT = "Export the gallery to keep it.";
 /** @type {Record<string, string>} */
@@ -52,23 +55,45 @@ async function save() {
   store.mark("save", false);
 }
 
-/** @param {Photo[]} next @param {string} what happened, in words */
-export function change(next, what) {
+/** Whether these settings differ from their preset in more than the threshold. @param {Settings} own */
+export const isAdjusted = ({ preset: _preset, threshold: _threshold, ...rest }) =>
+  Object.values(rest).some((value) => value !== undefined);
+
+/** @param {Settings} own */
+export const isDefault = (own) => (own.preset ?? "default") === "default" && !isAdjusted(own);
+
+/** Puts these parts in place, and returns those that they replace. @param {Parts} parts @returns {Parts} */
+function swap(parts) {
+  const before = { photos: parts.photos && photos.peek(), settings: parts.settings && settings.peek() };
   batch(() => {
-    history.value = [...history.peek().slice(-29), photos.peek()];
-    photos.value = next;
-    tell("change", { text: what, action: ["Undo", undo] });
+    [photos.value, settings.value] = [parts.photos ?? photos.peek(), parts.settings ?? settings.peek()];
   });
   save();
+  return before;
+}
+
+/** A change that is told, and can be undone. @param {Parts} parts @param {string} what happened, in words */
+export function commit(parts, what) {
+  history.value = [...history.peek().slice(-29), { what, before: swap(parts) }];
+  tell("change", { text: what, action: ["Undo", undo] });
+}
+
+/** @param {Photo[]} next @param {string} what */
+export function change(next, what) {
+  const [before, own] = [photos.peek(), settings.peek()];
+  const areSameFaces = next.length === before.length && next.every(({ id }, at) => id === before[at].id);
+  // Only the default space's distances mean the same in every gallery. Elsewhere, an old threshold can name everyone.
+  if (own.threshold === undefined || areSameFaces || isDefault(own)) commit({ photos: next }, what);
+  else
+    commit({ photos: next, settings: { ...own, threshold: undefined } }, `${what} The threshold is calibrated anew.`);
 }
 
 export function undo() {
-  batch(() => {
-    photos.value = history.peek().at(-1) ?? photos.peek();
-    history.value = history.peek().slice(0, -1);
-    tell("change", { text: "Undone." });
-  });
-  save();
+  const last = history.peek().at(-1);
+  if (!last) return;
+  history.value = history.peek().slice(0, -1);
+  const undone = swap(last.before);
+  tell("change", { text: `Undone: ${last.what}`, action: ["Redo", () => commit(undone, last.what)] });
 }
 
 /** @param {Settings} next */

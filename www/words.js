@@ -40,6 +40,10 @@ export const REASONS = {
   checking: ["Checking…", "The verdict rests on several frames."],
 };
 
+/** What a face's box says: a name, or why there is none. @param {{ person: string | null, reason: import("eigenfaces").Reason }} [seen] */
+export const labelOf = (seen) =>
+  seen?.person ?? (!seen || seen.reason === "too-far" ? "unknown" : REASONS[seen.reason][0]);
+
 /** @type {Record<import("eigenfaces").Preset, string>} */
 export const PRESETS = { default: "Default", herrero: "Herrero 2019", uw: "UW report" };
 

@@ -67,6 +67,8 @@ pub struct Experiment {
     folds: usize,
     protocol: String,
     untested: Vec<String>,
+    /// The paths of the test photos that were left out.
+    copies: Vec<String>,
     /// For each contender: its variants, and its features once a job has needed them.
     contenders: Vec<(Vec<Settings>, OnceLock<Result<Dataset>>)>,
 }
@@ -83,6 +85,7 @@ impl Experiment {
             folds: 1,
             protocol: String::new(),
             untested: Vec::new(),
+            copies: Vec::new(),
             contenders: options
                 .contenders
                 .iter()
@@ -106,7 +109,7 @@ impl Experiment {
             )));
         }
         let usual = (people / 10).max(if people < 6 { 1 } else { 2 }).min(people - 2);
-        let unknown = check_range("unknown", options.unknown.unwrap_or(usual), 0, people - 2)?;
+        let unknown = check_range("The count of strangers (unknown)", options.unknown.unwrap_or(usual), 0, people - 2)?;
         let (photos, seed) = (gallery.photos().len(), options.seed);
         let protocol = format!(
             "{repeats} × {folds}-fold cross-validation of {photos} photos of {people} people, seed {seed}. Each repetition holds out \
@@ -139,17 +142,20 @@ impl Experiment {
         let tested: BTreeSet<usize> = label(&mut plan.people, &own_test).into_iter().collect();
         let untested =
             (0..enrolled).filter(|person| !tested.contains(person)).map(|person| plan.people[person].clone()).collect();
-        let (kept, copies, strangers) =
-            (own_test.len(), test.photos().len() - own_test.len(), plan.people.len() - enrolled);
+        let kept: BTreeSet<u64> = own_test.iter().map(|photo| photo.record.id()).collect();
+        let copies = test.photos().iter().filter(|photo| !kept.contains(&photo.record.id()));
+        let copies: Vec<String> = copies.map(|photo| photo.record.path().into()).collect();
+        let (kept, strangers) = (own_test.len(), plan.people.len() - enrolled);
         let protocol = format!(
-            "Trained on the gallery's {count} photos of {enrolled} people, and tested on {kept} other photos, with {strangers} of their \
-             people strangers. Copies of gallery photos left out: {copies}. Thresholds are calibrated on the gallery alone."
+            "Trained on the gallery's {count} photos of {enrolled} people, and tested on {kept} other photos. \
+             People among them whom the gallery lacks: {strangers}. Thresholds are calibrated on the gallery alone."
         );
         Ok(Self {
             splits: vec![Split { train: (0..count).collect(), test: (count..count + kept).collect() }],
             own_test,
             protocol,
             untested,
+            copies,
             ..plan
         })
     }

@@ -16,6 +16,8 @@ pub struct Report {
     pub people: Vec<String>,
     /// The people with too few photos to be tested under their own name.
     pub untested: Vec<String>,
+    /// The paths of the test photos that were left out as copies of gallery photos.
+    pub copies: Vec<String>,
     /// A row for each variant of each contender that has a result.
     pub rows: Vec<Row>,
     /// The jobs that this rests on.
@@ -50,7 +52,15 @@ impl Experiment {
             }
         }
         let (protocol, people, untested) = (self.protocol.clone(), self.people.clone(), self.untested.clone());
-        Ok(Report { protocol, people, untested, rows, done: results.len(), jobs: self.jobs() })
+        Ok(Report {
+            protocol,
+            people,
+            untested,
+            copies: self.copies.clone(),
+            rows,
+            done: results.len(),
+            jobs: self.jobs(),
+        })
     }
 
     fn owns(&self, result: &JobResult) -> bool {

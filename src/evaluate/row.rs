@@ -200,6 +200,7 @@ impl Experiment {
         });
         let within = |rank: usize| Rate::tally(all.known().map(|outcome| outcome.own.is_some_and(|own| own.0 <= rank)));
         let known_photos: BTreeSet<usize> = all.known().map(|outcome| outcome.photo).collect();
+        let ranks = (1..=MOST_RANKS.min(self.people.len())).filter(|_| !known_photos.is_empty());
         let [known_named, _, strangers_named] = rates(&judged);
         let calibrated = trials[0].1.calibrated.iter().flatten().copied().reduce(f32::max);
         // With no strangers, nothing holds a tuned threshold back.
@@ -216,7 +217,7 @@ impl Experiment {
             known_named,
             strangers_named,
             repetitions,
-            ranks: (1..=MOST_RANKS.min(self.people.len())).map(|rank| within(rank).share()).collect(),
+            ranks: ranks.map(|rank| within(rank).share()).collect(),
             by_components: Vec::new(),
             verifying: Verifying::of(&all),
             confusion: confusion

@@ -73,6 +73,6 @@ fn an_own_split_leaves_copies_out_and_counts_new_names_as_strangers() {
         Experiment::own_split(&drawn_gallery(0..9, 3), &drawn_gallery(2..11, 4), &options(), &background()).unwrap();
     let report = experiment.run_all().unwrap();
     assert_eq!([report.rows[0].known_named.of, report.rows[0].strangers_named.of], [7, 8]);
-    assert!(report.protocol.contains("left out: 21"));
+    assert_eq!(report.copies.len(), 21);
     assert_eq!(report.untested, ["p0", "p1"]);
 }

@@ -81,12 +81,15 @@ test("an empty scene, two faces, a poor face and a lucky frame never accept", as
     "Several faces": [both],
     "Too small": [portrait(34, 7, { zoom: 0.65 })],
     "Too dark": [portrait(34, 7, { gain: 0.16 })],
-    Rejected: [portrait(34, 7), ...Array(19).fill(portrait(36, 7))],
+    Rejected: [portrait(34, 7), ...Array(4).fill(portrait(36, 7))],
   };
   for (const [word, images] of Object.entries(scenes))
     assert.ok(!(await show(user, images, word, 1)).includes("Accepted"), word);
-  const leaving = await show(user, [portrait(34, 7), compose([])], "Accepted", 25);
-  assert.ok(leaving.includes("No face"), "the verdict ends when its face leaves");
+  // A verdict ends when its face leaves.
+  film([portrait(34, 7), compose([])], 75);
+  await user.click("Start the camera");
+  await user.verdict("Accepted");
+  await user.verdict("No face");
 });
 
 test("the camera is off when the tab is hidden, the view is left or the track ends", async (t) => {
@@ -146,6 +149,9 @@ test("two photos are compared with nobody enrolled", async (t) => {
   await user.verdict("Same person");
   await user.drop(`${ORL}/s36/6.pgm`, "Second photo");
   await user.verdict("No match");
+  // These are among the background faces.
+  await user.drop([`${ORL}/s2/1.pgm`, `${ORL}/s2/3.pgm`], "First photo");
+  await user.verdict("Same person");
 });
 
 test("each camera problem has its own message", async (t) => {

@@ -98,20 +98,21 @@ test("an evaluation runs, gives one result on any pool, and its settings apply",
   assert.deepEqual(report, alone);
   await user.sees("2 × 6-fold cross-validation of 60 photos");
   assert.equal(`${(await user.download("Results as CSV")).bytes}`.trim().split("\n").length, 7);
+  for (const chart of ["Among the nearest k", "Confusion matrix"])
+    assert.ok((await user.download(`Download ${chart} as PNG`)).bytes.length > 10_000, `${chart} is not blank`);
 
   await user.page.getByRole("row", { name: "Herrero 2019, Euclidean" }).getByRole("button").click();
-  await user.go("People");
-  await user.trained();
-  await user.unfold("Settings");
-  await until(
-    async () => (await user.page.getByLabel("Distance").inputValue()) === "euclidean",
-    "the distance has changed",
-  );
-  assert.equal(Number(await user.page.getByLabel("Exact threshold").inputValue()), report.rows[2].settings.threshold);
+  await user.go("Recognize");
+  await user.drop(`${ORL}/s33/9.pgm`);
+  const threshold = async () => Number((await user.page.locator(".limit b").textContent()).replace(",", ""));
+  const tuned = report.rows[2].settings.threshold;
+  await until(async () => Math.abs((await threshold()) - tuned) < 0.06, "the recognizer uses the tuned threshold");
 
   await user.go("Evaluate");
   await user.drop(folderOf(files([30, 31, 32], range(6, 10))));
-  await user.sees(/tested on 1\d other photos, with 1 of their people strangers/);
+  await user.sees(/tested on 1\d other photos. People among them whom the gallery lacks: 1/);
+  await user.sees(/2 test photos left out.*s31.6.pgm/);
+  assert.equal(await user.page.getByLabel("Repetitions").inputValue(), "2");
   await user.page.getByRole("heading", { name: /^Best/ }).waitFor();
   await user.page.getByLabel("Repetitions").fill("50");
   await user.click("Evaluate");

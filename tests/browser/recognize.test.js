@@ -51,6 +51,27 @@ test("a dropped folder trains, knows an unseen photo, and turns a stranger away"
   );
 });
 
+test("folders, photos and a gallery file come in through the pickers", async (t) => {
+  const user = await visit(t);
+  await user.pick("Choose a folder", folderOf(files([31, 32], [1, 2, 3])));
+  await user.trained("2 people, 6 photos");
+  await user.pick("Choose photos", [file("Ada (1).pgm", photo(33, 1)), file("Ada (2).pgm", photo(33, 2))]);
+  await user.trained("3 people, 8 photos");
+  await user.unfold("Faces are stored");
+  const exported = await user.download("Export the gallery");
+  await user.click("Remove Ada");
+  await user.pick("Import a gallery", file("renamed.bin", exported.bytes));
+  await user.click("Merge");
+  await user.trained("3 people, 8 photos");
+  await user.go("Find");
+  await user.pick("Choose a photo", `${ORL}/s33/1.pgm`);
+  await user.button("Ada").waitFor();
+  // A gallery file opens on any view.
+  await user.drop(file(exported.name, exported.bytes));
+  await user.click("Replace");
+  await user.sees("Replaced the gallery with 8 photos.");
+});
+
 test("people can be renamed, merged and removed, and each step undone", async (t) => {
   const user = await visit(t);
   await user.drop(folderOf(files([31, 32, 33], [1, 2, 3])));
@@ -73,6 +94,9 @@ test("people can be renamed, merged and removed, and each step undone", async (t
   for (const _ of range(1, 4)) await user.click("Undo last change");
   await user.trained("3 people, 9 photos");
   assert.deepEqual(await user.names(), ["s31", "s32", "s33"]);
+  await user.sees("Undone: Renamed s31 to Ada.");
+  await user.click("Redo");
+  await until(async () => `${await user.names()}` === "Ada,s32,s33", "the renaming is back");
 });
 
 test("the import report switches names, picks another face, and takes a whole image", async (t) => {
@@ -108,6 +132,34 @@ test("the import report switches names, picks another face, and takes a whole im
   await user.verdict("Bo");
 });
 
+test("a photo of two people can be filed under both, and dropping it again adds no bystander", async (t) => {
+  const user = await visit(t);
+  const folder = folderOf(["Bo", "Cy"].map((name) => ({ path: `${name}/both.pgm`, bytes: group([33, 34]) })));
+  await user.drop(folder);
+  await user.unfold("1 file set aside");
+  await user.click("Pick another face");
+  await user.click("Face 2");
+  await user.trained("2 people, 2 photos");
+  await user.click("Remove Bo");
+  await user.drop(`${folder}/Cy`);
+  await user.sees("The same photo as");
+  await user.trained("1 person, 1 photo");
+});
+
+test("a threshold in the units of one gallery does not outlive it", async (t) => {
+  const user = await visit(t);
+  await user.drop(folderOf(files([31, 32, 33], [1, 2, 3])));
+  await user.unfold("Settings");
+  await user.choose("Herrero 2019");
+  const field = user.page.getByLabel("Exact threshold");
+  await field.fill("900");
+  await field.blur();
+  await user.click("Remove s33");
+  await until(async () => (await field.inputValue()) === "", "the threshold is calibrated");
+  await user.click("Undo");
+  await until(async () => (await field.inputValue()) === "900", "the threshold is back");
+});
+
 test("a photo under the wrong name is flagged, and can be moved", async (t) => {
   const user = await visit(t);
   await user.drop(folderOf([...files(range(31, 39), range(1, 4)), { path: "s32/astray.pgm", bytes: photo(34, 6) }]));
@@ -131,6 +183,16 @@ test("the sample has a known face and a stranger, and the threshold moves both r
   await until(async () => `${await rates()}` === "0,100", "everyone is missed");
   await user.page.getByRole("slider").press("End");
   await until(async () => (await rates())[0] === 100, "every stranger is named");
+  await user.click("Use the calibrated threshold");
+
+  await user.go("Verify");
+  await user.page.locator(".camera").waitFor();
+  await user.drop(`${ORL}/s1/10.pgm`, user.page.locator(".camera"));
+  await user.verdict("Accepted");
+  await user.click("Try an impostor");
+  await user.verdict("Rejected");
+  await user.click("Try the owner");
+  await user.verdict("Accepted");
 });
 
 test("both finders box and name the faces of a group", async (t) => {

@@ -71,15 +71,20 @@ export function userOf(page) {
       await user.click("Try the sample faces");
       await user.trained("36 people");
     },
-    /** A real drop of files or folders, on the last drop zone or the one with this title. */
-    async drop(paths, title) {
-      const zone = title ? page.getByRole("region", { name: title }) : page.locator(".drop").last();
+    /** A real drop of files or folders, on the last drop zone, the one with this title, or any element. */
+    async drop(paths, place = page.locator(".drop").last()) {
+      const zone = typeof place === "string" ? page.getByRole("region", { name: place }) : place;
       await zone.scrollIntoViewIfNeeded();
       const { x, y } = await zone.boundingBox();
       const session = await page.context().newCDPSession(page);
       const data = { items: [], files: [paths].flat(), dragOperationsMask: 1 };
       for (const type of ["dragEnter", "dragOver", "drop"])
         await session.send("Input.dispatchDragEvent", { type, x: x + 20, y: Math.max(y, 0) + 20, data });
+    },
+    /** Clicks a button that opens the browser's picker, and chooses these there. */
+    async pick(name, paths) {
+      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), user.click(name)]);
+      await chooser.setFiles(paths);
     },
     async download(name) {
       const [download] = await Promise.all([page.waitForEvent("download"), user.click(name)]);

@@ -1,6 +1,7 @@
 // A line chart with labelled axes.
 import { scaleLinear, scaleLog } from "d3-scale";
 import { useRef } from "preact/hooks";
+import { ChartDownload } from "./chart-download.jsx";
 import { useWidth } from "./hooks.js";
 
 /** @typedef {{ label: string, domain?: [number, number], isShare?: boolean, isLog?: boolean, isWhole?: boolean }} Axis */
@@ -94,6 +95,7 @@ export function Chart({ x, y, series, marker, onPick }) {
           </g>
         )}
       </svg>
+      <ChartDownload label={y.label} />
       <figcaption class="legend">
         {series.map(
           ({ name, tone }, index) =>

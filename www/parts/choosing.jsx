@@ -41,7 +41,6 @@ export function NameForm({ label, initial = "", action, disabled, onName }) {
           list={list}
           value={typed}
           required
-          pattern=".*\S.*"
           autocomplete="off"
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
@@ -51,7 +50,7 @@ export function NameForm({ label, initial = "", action, disabled, onName }) {
           <option key={name} value={name} />
         ))}
       </datalist>
-      <button type="submit" class="primary" disabled={disabled}>
+      <button type="submit" class="primary" disabled={disabled || !typed.trim()}>
         {action(photosOf.value.has(typed.trim()), typed.trim())}
       </button>
     </form>

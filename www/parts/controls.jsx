@@ -92,6 +92,19 @@ export function Slider({ label, text, onInput, value, ...range }) {
   );
 }
 
+/** The arrow that downloads a picture. @param {{ label: string, onClick: (button: HTMLElement) => unknown }} props */
+export const DownloadButton = ({ label, onClick }) => (
+  <button
+    type="button"
+    class="icon"
+    aria-label={`Download ${label} as PNG`}
+    title="Download as PNG"
+    onClick={(event) => onClick(event.currentTarget)}
+  >
+    ↓
+  </button>
+);
+
 /** A modal dialog, which is open for as long as it is rendered. @param {{ title: string, onClose: () => void, children: Children }} props */
 export function Dialog({ title, onClose, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));

@@ -31,9 +31,13 @@ export function useAnswer(question, inputs) {
   return answer;
 }
 
-/** Tells of an error, but for those that come of a model being replaced, which the page shows anyway. @param {unknown} error */
+/** Whether an error comes of a model being replaced, which the page shows anyway. @param {unknown} error */
+export const isOfReplacedModel = (error) =>
+  ["untrained", "unknown-person", "crashed"].includes(/** @type {Error} */ (error).name);
+
+/** Tells of any other error. @param {unknown} error */
 export function unlessUntrained(error) {
-  if (!["untrained", "unknown-person", "crashed"].includes(/** @type {Error} */ (error).name)) complain(error);
+  if (!isOfReplacedModel(error)) complain(error);
 }
 
 /** Has screen readers say `text` whenever it changes. @param {string | undefined} text */

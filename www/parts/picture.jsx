@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ask, trained } from "../engine.js";
 import { downloadPng } from "../files.js";
 import { settings } from "../library.js";
+import { DownloadButton } from "./controls.jsx";
 
 /** @import { ComponentChildren as Children } from "preact" */
 /** @typedef {{ id: string, record: Uint8Array }} Face */
@@ -26,15 +27,7 @@ export const Figure = ({ picture, label, children }) => (
     <Picture picture={picture} label={label} />
     <figcaption>
       <span>{children ?? label}</span>
-      <button
-        type="button"
-        class="icon"
-        aria-label={`Download ${label} as PNG`}
-        title="Download as PNG"
-        onClick={() => picture && downloadPng(picture, label)}
-      >
-        ↓
-      </button>
+      <DownloadButton label={label} onClick={() => picture && downloadPng(picture, label)} />
     </figcaption>
   </figure>
 );

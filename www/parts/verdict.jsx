@@ -12,21 +12,25 @@ export function Gauge({ distance, threshold, name = "Distance", far = 0 }) {
       threshold < 1 ? (1 - threshold) * 1.5 : threshold / 2,
       1e-6,
     ) * 1.15;
-  const [low, high] = [Math.max(0, threshold - reach), threshold + reach];
-  const at = (/** @type {number} */ value) => `${(100 * (value - low)) / (high - low)}%`;
+  const low = Math.max(0, threshold - reach);
+  // A distance far out stops at the end, which keeps the threshold's label clear of the scale's.
+  const high = threshold + Math.min(reach, 1.5 * (threshold - low) || reach);
+  const at = (/** @type {number} */ value) => `${(100 * (Math.min(value, high) - low)) / (high - low)}%`;
   return (
     <div class="gauge">
+      <p>
+        {name} <b>{figure(distance)}</b>
+      </p>
       <div class="track" aria-hidden="true">
         <span class="within" style={{ width: at(threshold) }} />
         <span class={distance <= threshold ? "dot known" : "dot"} style={{ left: at(distance) }} />
       </div>
-      <p>
-        <span>
-          {name} <b>{figure(distance)}</b>
-        </span>
-        <span>
+      <p class="scale">
+        <span aria-hidden="true">{figure(low)}</span>
+        <span class="limit" style={{ left: at(threshold) }}>
           Threshold <b>{figure(threshold)}</b>
         </span>
+        <span aria-hidden="true">{figure(high)}</span>
       </p>
     </div>
   );

@@ -91,17 +91,14 @@ export function Batch({ probes, results, onSelect }) {
             Matrix as CSV
           </button>
         }
-        note={`From each photo to each person. Distances within the threshold are marked.${isCut ? ` At most ${MOST_SHOWN} of each are shown; the CSV holds them all.` : ""}`}
+        note={`From each photo to each person. Each distance that gave a name is marked.${isCut ? ` At most ${MOST_SHOWN} of each are shown; the CSV holds them all.` : ""}`}
       >
         <Table label="Distance" head={["Photo", ...columns]}>
           {probes.slice(0, MOST_SHOWN).map(({ label }, index) => (
             <tr key={index}>
               <th scope="row">{label}</th>
               {distancesTo(results[index], columns).map((distance, column) => (
-                <td
-                  key={column}
-                  class={(distance ?? Infinity) <= (results[index]?.threshold ?? 0) ? "number marked" : "number"}
-                >
+                <td key={column} class={columns[column] === results[index]?.person ? "number marked" : "number"}>
                   {distance !== undefined && figure(distance)}
                 </td>
               ))}

@@ -16,7 +16,7 @@ export function titleOf({ contender, settings: { preset = "default", distance = 
 /** Herrero's plots. @param {{ rows: Row[] }} props */
 export function Tuning({ rows }) {
   const own = rows.filter(({ contender }) => contender === 1);
-  if (own.length === 0) return null;
+  if (!own.some(({ repetitions }) => repetitions.length > 1)) return null;
   const x = { label: "Repetition", isWhole: true };
   /** @param {Row} row @param {keyof Repetition} figure */
   const line = (row, figure) => row.repetitions.map((repetition, at) => [at + 1, repetition[figure] ?? 0]);

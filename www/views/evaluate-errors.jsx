@@ -1,6 +1,7 @@
 // Where an evaluation went wrong: as pictures, as a matrix, and by person.
 import { downloadCsv } from "../files.js";
 import { complain } from "../notices.js";
+import { ChartDownload } from "../parts/chart-download.jsx";
 import { Panel, Table, useMore } from "../parts/controls.jsx";
 import { Crop } from "../parts/picture.jsx";
 import { counted, plural } from "../words.js";
@@ -9,6 +10,11 @@ import { counted, plural } from "../words.js";
 
 /** Past this many people, the matrix shows only those who were confused with someone. */
 const MOST_PEOPLE = 60;
+/** Of the matrix, in about pixels. */
+const SIDE = 420;
+
+/** @param {string} name */
+const short = (name) => (name.length > 12 ? `${[...name].slice(0, 11).join("")}…` : name);
 
 /** @param {{ row: Row, shown: import("../evaluating.js").Evaluation }} props */
 export function Mistakes({ row, shown: { gallery, test } }) {
@@ -80,6 +86,9 @@ export function Confusions({ row: { confusion }, people }) {
   const totals = new Map(
     order.map((person) => [person, cells.reduce((sum, cell) => sum + (cell.person === person ? cell.count : 0), 0)]),
   );
+  const cell = SIDE / order.length;
+  const fontSize = Math.min(12, 0.85 * cell);
+  const margin = 8 + 0.65 * fontSize * Math.max(...order.map((person) => short(nameOf(person, "stranger")).length));
   const save = () =>
     downloadCsv(
       [
@@ -100,30 +109,43 @@ export function Confusions({ row: { confusion }, people }) {
           Matrix as CSV
         </button>
       }
-      note={`Right answers lie on the diagonal. The last row is strangers, and the last column “unknown”. Point at a cell for its names.${isCut ? ` Only the ${order.length - 1} most confused people are shown.` : ""}`}
+      note={`Right answers lie on the diagonal. The last row is strangers, and the last column “unknown”. Point at a cell for its count.${isCut ? ` Only the ${order.length - 1} most confused people are shown.` : ""}`}
     >
-      <p class="note">Down: who it is. Across: the name that it got.</p>
-      <svg
-        class="confusion"
-        viewBox={`0 0 ${order.length} ${order.length}`}
-        role="img"
-        aria-label={`Confusion matrix, with ${plural(confused.length, "pair")} confused`}
-      >
-        {cells.map(({ person, takenFor, count }, at) => (
-          <rect
-            key={at}
-            x={order.indexOf(takenFor)}
-            y={order.indexOf(person)}
-            width={0.94}
-            height={0.94}
-            rx={0.12}
-            class={person === takenFor ? "tone-0" : "tone-1"}
-            opacity={0.25 + 0.75 * Math.sqrt(count / (totals.get(person) ?? 1))}
-          >
-            <title>{`${nameOf(person, "A stranger")} → ${nameOf(takenFor, "unknown")}: ${count}`}</title>
-          </rect>
-        ))}
-      </svg>
+      <figure class="chart">
+        <figcaption>Down: who it is. Across: the name that it got.</figcaption>
+        <svg
+          viewBox={`${-margin} ${-margin} ${margin + SIDE} ${margin + SIDE}`}
+          role="img"
+          aria-label={`Confusion matrix, with ${plural(confused.length, "pair")} confused`}
+        >
+          <rect class="ground" width={SIDE} height={SIDE} />
+          {order.map((person, at) => (
+            <g key={at} font-size={fontSize}>
+              <text x={-4} y={(at + 0.5) * cell} dy="0.32em" text-anchor="end">
+                {short(nameOf(person, "stranger"))}
+              </text>
+              <text x={4} y={(at + 0.5) * cell} dy="0.32em" transform="rotate(-90)">
+                {short(nameOf(person, "unknown"))}
+              </text>
+            </g>
+          ))}
+          {cells.map(({ person, takenFor, count }, at) => (
+            <rect
+              key={at}
+              x={order.indexOf(takenFor) * cell}
+              y={order.indexOf(person) * cell}
+              width={0.94 * cell}
+              height={0.94 * cell}
+              rx={0.12 * cell}
+              class={person === takenFor ? "tone-0" : "tone-1"}
+              opacity={0.25 + 0.75 * Math.sqrt(count / (totals.get(person) ?? 1))}
+            >
+              <title>{`${nameOf(person, "A stranger")} → ${nameOf(takenFor, "unknown")}: ${count}`}</title>
+            </rect>
+          ))}
+        </svg>
+        <ChartDownload label="Confusion matrix" />
+      </figure>
     </Panel>
   );
 }

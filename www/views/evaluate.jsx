@@ -1,17 +1,21 @@
 // Evaluate: how good is this on my photos, and which settings are best?
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { evaluate, evaluation, isEvaluating } from "../evaluating.js";
 import { download, downloadCsv } from "../files.js";
-import { photos, setSettings } from "../library.js";
-import { complain, tell } from "../notices.js";
+import { commit, photos, photosOf } from "../library.js";
+import { complain } from "../notices.js";
 import { NumberField, Panel, Select, Table } from "../parts/controls.jsx";
 import { DropZone } from "../parts/drop.jsx";
 import { useAnnouncement } from "../parts/hooks.js";
-import { percent, plural, share } from "../words.js";
+import { PRESETS, percent, plural, share } from "../words.js";
 import { Curves, Tuning, titleOf, Verification } from "./evaluate-charts.jsx";
 import { ByPerson, Confusions, Mistakes } from "./evaluate-errors.jsx";
 
 /** @import { Rate, Report, Row } from "eigenfaces" */
+
+/** What the user has set in the form. */
+const typed = signal(/** @type {import("eigenfaces").EvaluationOptions} */ ({}));
 
 /** @param {Rate} rate */
 const interval = ({ of, interval: [low, high] }) => (of > 0 ? `${(100 * low).toFixed(1)}–${percent(high)}` : "");
@@ -42,23 +46,29 @@ function saveCsv({ rows, protocol }) {
 
 /** @param {Row} row */
 function apply(row) {
-  const { preset, threshold } = row.settings;
   // The first row of a preset is that preset itself.
   const isPreset =
-    row.contender < 3 && evaluation.value?.report.rows.find(({ contender }) => contender === row.contender) === row;
-  setSettings(isPreset ? { preset, threshold } : row.settings);
-  tell("change", { text: `Now training on all photos with: ${titleOf(row)}.` });
+    row.contender < Object.keys(PRESETS).length &&
+    evaluation.value?.report.rows.find(({ contender }) => contender === row.contender) === row;
+  // A tuned threshold belongs to the photos that it was tuned on.
+  const threshold = evaluation.value?.gallery === photos.value ? row.settings.threshold : undefined;
+  const settings = { ...(isPreset ? { preset: row.settings.preset } : row.settings), threshold };
+  commit({ settings }, `Now training on all photos with: ${titleOf(row)}.`);
 }
 
 /** @param {{ shown: import("../evaluating.js").Evaluation }} props */
-function Summary({ shown: { report, gallery, setAside } }) {
+function Summary({ shown: { report, gallery, test, setAside } }) {
   const best = report.rows.reduce((best, row) =>
     row.accuracy.count / row.accuracy.of > best.accuracy.count / best.accuracy.of ? row : best,
   );
   const isWhole = report.done === report.jobs;
-  const title = isWhole
+  const hasWinner = isWhole && best.knownNamed.of > 0;
+  const title = hasWinner
     ? `Best: ${titleOf(best)}, with ${share(best.accuracy)} right`
-    : `So far: ${report.done} of ${report.jobs} fits`;
+    : isWhole
+      ? "Only strangers were tested, so no settings are best"
+      : `So far: ${report.done} of ${report.jobs} fits`;
+  const timid = report.rows.filter(({ knownNamed }) => knownNamed.count < knownNamed.of / 10);
   useAnnouncement(isWhole ? title : undefined);
   const actions = (
     <>
@@ -81,7 +91,23 @@ function Summary({ shown: { report, gallery, setAside } }) {
       <p>{report.protocol}</p>
       {gallery !== photos.value && <p class="flag">The gallery has changed since this was run.</p>}
       {report.untested.length > 0 && (
-        <p class="flag">Too few photos to be tested under their own name: {some(report.untested)}.</p>
+        <p class="flag">
+          {test.length > 0
+            ? `No test photo is left of: ${some(report.untested)}.`
+            : `Too few photos to be tested under their own name: ${some(report.untested)}. A camera capture counts as one, so capture them again another time.`}
+        </p>
+      )}
+      {report.copies.length > 0 && (
+        <p class="flag">
+          {plural(report.copies.length, "test photo")} left out, as the same as a gallery photo or nearly:{" "}
+          {some(report.copies)}.
+        </p>
+      )}
+      {isWhole && timid.length > 0 && (
+        <p class="flag">
+          To keep strangers out, {timid.length} of these settings must turn away nearly every known face too. Compare
+          those by “Nearest right”.
+        </p>
       )}
       {setAside.length > 0 && (
         <p class="flag">
@@ -103,7 +129,7 @@ function Summary({ shown: { report, gallery, setAside } }) {
         ]}
       >
         {report.rows.map((row, at) => (
-          <tr key={at} class={isWhole && row === best ? "marked" : ""}>
+          <tr key={at} class={hasWinner && row === best ? "marked" : ""}>
             <th scope="row">{titleOf(row)}</th>
             <td class="number">
               <b>{share(row.accuracy)}</b>
@@ -162,23 +188,19 @@ function Results({ shown }) {
 }
 
 export function Evaluate() {
-  const [how, setHow] = useState(
-    /** @type {Parameters<typeof evaluate>[0]} */ ({
-      repeats: photos.value.length > 1500 ? 1 : 5,
-      folds: 6,
-      seed: 1,
-    }),
-  );
+  const how = { repeats: photos.value.length > 1500 ? 1 : 5, folds: 6, seed: 1, ...typed.value };
   const field = (/** @type {"repeats" | "folds" | "unknown" | "seed"} */ name) => ({
     value: how[name] ?? undefined,
-    onChange: (/** @type {number | undefined} */ value) => setHow({ ...how, [name]: value }),
+    onChange: (/** @type {number | undefined} */ value) => {
+      typed.value = { ...typed.value, [name]: value };
+    },
   });
   return (
     <>
       <div class="pair wide-first">
         <Panel
           title="How good is it on your photos?"
-          note="Tests the default recognizer and both papers on the same folds, always on photos that they were not trained on."
+          note="Tests the default recognizer and two published methods (Herrero's 2019 paper, and a University of Washington report) on the same folds, always on photos that they were not trained on."
         >
           <div class="row fields">
             <button type="button" class="primary" disabled={isEvaluating.value} onClick={() => evaluate(how)}>
@@ -186,7 +208,13 @@ export function Evaluate() {
             </button>
             <NumberField label="Repetitions" min={1} max={50} {...field("repeats")} />
             <NumberField label="Folds" min={2} max={50} {...field("folds")} />
-            <NumberField label="Strangers" min={0} max={20000} placeholder="A tenth" {...field("unknown")} />
+            <NumberField
+              label="Strangers"
+              min={0}
+              max={Math.max(0, photosOf.value.size - 2)}
+              placeholder="A tenth"
+              {...field("unknown")}
+            />
             <NumberField label="Seed" min={0} max={2 ** 32 - 1} {...field("seed")} />
           </div>
         </Panel>

@@ -13,14 +13,16 @@ import { Check, Choice, Dialog, NumberField, Panel } from "../parts/controls.jsx
 import { DropZone } from "../parts/drop.jsx";
 import { useAnnouncement, useAnswer } from "../parts/hooks.js";
 import { Crop, Marks, Picture } from "../parts/picture.jsx";
-import { plural } from "../words.js";
+import { labelOf, plural, REASONS } from "../words.js";
 
 /** @import { Rect, Scene, SceneFace } from "eigenfaces" */
-/** A box in the preview's pixels. @typedef {{ box: Rect, label: string, isKnown: boolean, face?: SceneFace }} Finding */
+/** A box in the preview's pixels. @typedef {{ box: Rect, label: string, isKnown: boolean, face?: SceneFace, reason?: import("eigenfaces").Reason }} Finding */
 
 const scene = signal(/** @type {Scene | undefined} */ (undefined));
 /** The search sees the picture at no more than this many pixels a side, so that its scales mean the same for any camera. */
 const SEARCH_SIDE = 640;
+/** The side of the UW report's eigenfaces. */
+const WINDOW = 25;
 
 /** @param {File | ImageData | Promise<ImageData> | undefined} source @param {string} path */
 const open = (source, path) =>
@@ -89,6 +91,17 @@ async function downloadCrops(picture, findings) {
 
 /** @typedef {Required<import("eigenfaces").SearchOptions>} Options */
 
+/** The search starts out looking for faces as many and as large as those that the detector found. @param {Scene} shown @returns {Options} */
+function firstOptions({ faces, width, height }) {
+  const shrink = Math.min(1, SEARCH_SIDE / Math.max(width, height));
+  const scales = faces.flatMap(({ box }) => (box ? WINDOW / (box.width * shrink) : []));
+  const rounded = (/** @type {number} */ scale) => Math.min(2, Math.max(0.01, Math.round(100 * scale) / 100));
+  const [minScale, maxScale] =
+    scales.length > 0 ? [0.8 * Math.min(...scales), 1.1 * Math.max(...scales)].map(rounded) : [0.15, 0.65];
+  const count = Math.min(100, Math.max(1, scales.length));
+  return { count, minScale, maxScale, scaleStep: rounded((maxScale - minScale) / 6), overlap: 0.2 };
+}
+
 /** @param {{ options: Options, onChange: (options: Options) => void }} props */
 function SearchControls({ options, onChange }) {
   const field = (/** @type {keyof Options} */ name) => ({
@@ -109,13 +122,7 @@ function SearchControls({ options, onChange }) {
 /** @param {{ shown: Scene }} props */
 function Findings({ shown }) {
   const [finder, setFinder] = useState(/** @type {"detector" | "search"} */ ("detector"));
-  const [options, setOptions] = useState({
-    count: Math.max(1, shown.faces.length),
-    minScale: 0.15,
-    maxScale: 0.65,
-    scaleStep: 0.05,
-    overlap: 0.2,
-  });
+  const [options, setOptions] = useState(() => firstOptions(shown));
   const [[showsHeat, setShowsHeat], [cropsToBest, setCropsToBest]] = [useState(false), useState(false)];
   const [adding, setAdding] = useState(/** @type {Finding | undefined} */ (undefined));
   const { preview } = shown;
@@ -134,7 +141,8 @@ function Findings({ shown }) {
                   /** @type {Finding} */ ({
                     box,
                     face,
-                    label: seen?.person ?? "unknown",
+                    label: labelOf(seen),
+                    reason: seen?.reason,
                     isKnown: Boolean(seen?.person),
                   }),
               )
@@ -163,11 +171,11 @@ function Findings({ shown }) {
 
   const add = (/** @type {SceneFace} */ { id, path, record }, /** @type {string} */ person) => {
     setAdding(undefined);
-    addOrFail([{ id, path, record, person }]).catch(complain);
+    addOrFail([{ id, path, record, person }], { chosen: true }).catch(complain);
   };
-  const [least, most] = [options.maxScale, options.minScale].map((scale) => Math.round(25 / scale / shrink));
+  const [least, most] = [options.maxScale, options.minScale].map((scale) => Math.round(WINDOW / scale / shrink));
   const note = isSearch
-    ? `Ten 25×25 eigenfaces of your gallery slide over the picture, here for faces of ${least} to ${most} of its ${preview.width} pixels. A window scores well when they rebuild it and it is not blank. It always marks as many windows as you ask for.`
+    ? `Ten 25×25 eigenfaces of your gallery slide over the picture, here for faces of ${least} to ${most} of its ${preview.width} pixels. A window scores well when they rebuild it and it is not blank. It always marks as many as you ask for, and errs far more than the detector, above all in a light unlike your gallery's.`
     : "Click a face to add it to a person.";
   const downloads = (
     <>
@@ -185,7 +193,7 @@ function Findings({ shown }) {
   );
   return (
     <Panel
-      title={plural(findings.length, "face")}
+      title={isSearch ? `The best ${plural(findings.length, "window")}` : plural(findings.length, "face")}
       actions={downloads}
       note={
         isSearch && people.value.length === 0
@@ -228,6 +236,9 @@ function Findings({ shown }) {
           <div class="portraits">
             <Crop face={adding.face} label="The face" />
           </div>
+          {adding.reason && !["match", "too-far"].includes(adding.reason) && (
+            <p class="flag">{REASONS[adding.reason][1]} Someone who has only such photos is not recognized.</p>
+          )}
           <NameForm
             label="Name"
             initial={adding.isKnown ? adding.label : ""}

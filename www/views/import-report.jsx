@@ -1,7 +1,7 @@
 // What the last import made of each file, and the ways to put it right.
 import { useState } from "preact/hooks";
 import { aside } from "../bridge.js";
-import { addPhotos, addWhole, rename, report } from "../importing.js";
+import { addOrFail, addWhole, rename, report } from "../importing.js";
 import { photos } from "../library.js";
 import { complain } from "../notices.js";
 import { Choice, Dialog, Panel, useMore } from "../parts/controls.jsx";
@@ -11,17 +11,24 @@ import { plural } from "../words.js";
 
 /** @import { Read, Report } from "../importing.js" */
 
-/** @param {{ last: Report, read: Read, onClose: () => void }} props */
+/** Puts another face in the place of one that was added, or for a duplicate, beside the first. @param {{ last: Report, read: Read, onClose: () => void }} props */
 function PickFace({ last, read, onClose }) {
-  const { id, path, person } = read.photo;
+  const duplicate = last.setAside.find((file) => file.read === read);
+  const { id, path } = read.photo;
+  const person = duplicate?.person ?? photos.value.find((photo) => photo.id === id)?.person ?? read.photo.person;
   const scene = useAnswer(() => aside((api) => api.readScene(read.file, path, 1000)), [read]);
   const pick = async (/** @type {import("eigenfaces").SceneFace} */ face) => {
     onClose();
-    const current = photos.value.find((photo) => photo.id === id)?.person ?? person;
-    const [photo] = (await addPhotos([{ id: face.id, record: face.record, path, person: current }], { instead: id }))
-      .added;
-    if (photo)
-      report.value = { ...last, added: last.added.map((other) => (other === read ? { ...read, photo } : other)) };
+    if (face.id === id && !duplicate) return;
+    const how = { chosen: true, instead: duplicate ? undefined : id };
+    const [photo] = (await addOrFail([{ id: face.id, record: face.record, path, person }], how)).added;
+    if (!photo) return;
+    const picked = { ...read, photo };
+    report.value = {
+      ...last,
+      added: duplicate ? [...last.added, picked] : last.added.map((other) => (other === read ? picked : other)),
+      setAside: last.setAside.filter((file) => file !== duplicate),
+    };
   };
   const marks = scene?.faces.flatMap((face, index) =>
     face.box
@@ -82,11 +89,14 @@ export function ImportReport({ last }) {
               </li>
             ))}
           </ul>
-          {last.ambiguous && (
+          {last.names.ambiguous && (
             <Choice
               label="What names the person"
-              value={last.rule}
-              options={{ folder: "The folder is the person", file: "The file name is the person" }}
+              value={last.names.rule}
+              options={{
+                folder: last.names.loose ? "All are one person" : "The folder is the person",
+                file: "The file name is the person",
+              }}
               onChange={(rule) => rename(last, rule).catch(complain)}
             />
           )}
@@ -120,6 +130,11 @@ export function ImportReport({ last }) {
                   <br />
                   <span class="note">{file.message}</span>
                 </span>
+                {file.read && file.read.faces > 1 && (
+                  <button type="button" onClick={() => setPicking(file.read)}>
+                    Pick another face
+                  </button>
+                )}
                 {file.code === "no-face" && (
                   <button type="button" onClick={() => addWhole(last, [file])}>
                     Use the whole image

@@ -2,14 +2,14 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ask, expectation, people, trained } from "../engine.js";
 import { addSample, importFiles, offered, report } from "../importing.js";
-import { history, photos, photosOf, undo } from "../library.js";
+import { history, photos, photosOf } from "../library.js";
 import { DropZone } from "../parts/drop.jsx";
 import { useAnswer, useWidth } from "../parts/hooks.js";
 import { Crop, Picture } from "../parts/picture.jsx";
 import { plural } from "../words.js";
 import { Enrol } from "./enrol.jsx";
 import { ImportReport } from "./import-report.jsx";
-import { doubts, PersonDialog, removePerson } from "./person.jsx";
+import { doubts, PersonDialog, removePerson, UndoButton } from "./person.jsx";
 import { Expectations, SettingsPanel } from "./settings.jsx";
 import { OfferDialog, Storage } from "./storage.jsx";
 
@@ -171,9 +171,7 @@ export function People() {
                 onInput={(event) => setFilter(event.currentTarget.value)}
               />
             )}
-            <button type="button" disabled={history.value.length === 0} onClick={undo}>
-              Undo last change
-            </button>
+            <UndoButton />
           </div>
         </div>
       )}

@@ -18,6 +18,12 @@ export const doubts = computed(() => {
   return new Map(standing.map(({ id }) => [id, all.get(id) ?? ""]));
 });
 
+export const UndoButton = () => (
+  <button type="button" disabled={history.value.length === 0} title={history.value.at(-1)?.what} onClick={undo}>
+    Undo last change
+  </button>
+);
+
 /** @param {string} name */
 export const removePerson = (name) =>
   change(
@@ -48,7 +54,7 @@ export function PersonDialog({ name, onClose, onEnrol }) {
   return (
     <Dialog title={name} onClose={onClose}>
       <NameForm
-        label="Name (someone else's merges the two)"
+        label="Name (to merge two people, type the other's)"
         initial={name}
         action={(isKnown, typed) => (isKnown && typed !== name ? "Merge" : "Rename")}
         onName={rename}
@@ -60,7 +66,9 @@ export function PersonDialog({ name, onClose, onEnrol }) {
             <figure key={photo.id} class={other && "doubtful"}>
               <Crop face={photo} label={photo.path} />
               <figcaption>
-                <span title={photo.path}>{file}</span>
+                <span class="by-its-end" title={photo.path}>
+                  <bdi>{file.replace(/\.\w{3,4}$/, "")}</bdi>
+                </span>
                 <button
                   type="button"
                   class="icon"
@@ -113,9 +121,7 @@ export function PersonDialog({ name, onClose, onEnrol }) {
         >
           Remove this person
         </button>
-        <button type="button" disabled={history.value.length === 0} onClick={undo}>
-          Undo last change
-        </button>
+        <UndoButton />
       </div>
     </Dialog>
   );

@@ -1,24 +1,27 @@
 // Recognize: one image, many, or the camera.
 import { signal } from "@preact/signals";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { handOver } from "../bridge.js";
 import { ask, expectation, trained } from "../engine.js";
 import { readAll, survey } from "../importing.js";
-import { photos, photosOf } from "../library.js";
+import { hasSample, photosOf } from "../library.js";
 import { runJob } from "../notices.js";
 import { Camera } from "../parts/camera.jsx";
 import { Panel } from "../parts/controls.jsx";
 import { DropZone } from "../parts/drop.jsx";
-import { useAnnouncement, useAnswer } from "../parts/hooks.js";
+import { isOfReplacedModel, useAnnouncement, useAnswer } from "../parts/hooks.js";
 import { Crop, Figure, Marks, Picture } from "../parts/picture.jsx";
 import { Gauge, Verdict } from "../parts/verdict.jsx";
-import { figure, REASONS } from "../words.js";
+import { figure, labelOf, plural, REASONS } from "../words.js";
 import { Batch } from "./batch.jsx";
 import { Threshold } from "./settings.jsx";
 
 /** @import { FaceRecord, Recognition, Scene } from "eigenfaces" */
 /** A face to recognize, or a file that gave none. @typedef {{ label: string, face?: FaceRecord, scene?: Scene, problem?: string }} Probe */
+/** @typedef {Recognition | undefined} Result */
 
+/** So many faces are recognized too soon to need a progress bar. */
+const QUIET_BATCH = 30;
 const probes = signal(/** @type {Probe[]} */ ([]));
 const selected = signal(0);
 let tries = 0;
@@ -94,7 +97,7 @@ function Detail({ probe: { label, face, problem }, result }) {
               <figcaption>The face</figcaption>
             </figure>
             <Figure picture={rebuilt?.picture} label="Reconstruction">
-              Rebuilt from {kept}
+              From {plural(kept, "eigenface")}
             </Figure>
           </div>
         </div>
@@ -117,16 +120,40 @@ function Detail({ probe: { label, face, problem }, result }) {
   );
 }
 
-function Results() {
-  const all = probes.value;
-  const answer = useAnswer(async () => {
-    const results = [];
-    for (const { face } of all) results.push(face && (await ask((api) => api.recognize(face.record))));
-    return { all, results };
+/** The results of these probes, made anew whenever the recognizer may answer differently. @param {Probe[]} all */
+function useResults(all) {
+  const [answer, setAnswer] = useState({ all: /** @type {Probe[]} */ ([]), results: /** @type {Result[]} */ ([]) });
+  useEffect(() => {
+    let isCurrent = true;
+    const recognize = async (/** @type {Probe} */ { face }) => face && ask((api) => api.recognize(face.record));
+    runJob(async (signal, onProgress) => {
+      const results = [];
+      try {
+        for (const probe of all) {
+          if (!isCurrent) return;
+          signal.throwIfAborted();
+          if (all.length > QUIET_BATCH) onProgress("Recognizing", results.length, all.length);
+          results.push(await recognize(probe));
+        }
+        if (isCurrent) setAnswer({ all, results });
+      } catch (error) {
+        // If the model was replaced meanwhile, the next run answers.
+        if (!isCurrent || isOfReplacedModel(error)) return;
+        show([]);
+        throw error;
+      }
+    }, "Recognition was cancelled.");
+    return () => {
+      isCurrent = false;
+    };
   }, [all, expectation.value]);
-  if (all.length === 0) return null;
-  if (answer?.all !== all) return <p class="empty">Recognizing…</p>;
-  const [{ results }, probe] = [answer, all[selected.value]];
+  return answer.all === all ? answer.results : undefined;
+}
+
+/** @param {{ all: Probe[] }} props */
+function Results({ all }) {
+  const [results, probe] = [useResults(all), all[selected.value]];
+  if (!results) return <p class="empty">Recognizing…</p>;
   const select = (/** @type {number} */ index) => {
     selected.value = index;
   };
@@ -135,7 +162,7 @@ function Results() {
     return box
       ? {
           box,
-          label: results[index]?.person ?? "unknown",
+          label: labelOf(results[index]),
           isKnown: Boolean(results[index]?.person),
           onClick: () => select(index),
         }
@@ -160,7 +187,7 @@ function Live() {
   const marks = faces?.map(({ box, person, reason }) => ({
     box,
     isKnown: person !== null,
-    label: person ?? (reason === "too-far" ? "unknown" : REASONS[reason][0]),
+    label: labelOf({ person, reason }),
   }));
   useAnnouncement(marks && `In view: ${marks.map(({ label }) => label).join(", ") || "nobody"}.`);
   return (
@@ -174,13 +201,12 @@ function Live() {
 
 export function Recognize() {
   const [isLive, setLive] = useState(false);
-  const hasSample = photos.value.some(({ path }) => path.startsWith("sample/s"));
   /** @param {() => void} action */
   const still = (action) => {
     setLive(false);
     action();
   };
-  const samples = hasSample && (
+  const samples = hasSample.value && (
     <>
       <button type="button" class="primary" onClick={() => still(() => trySample("unseen"))}>
         Try a known face
@@ -204,7 +230,7 @@ export function Recognize() {
           {isLive ? "Stop the camera" : "Use the camera"}
         </button>
       </DropZone>
-      {isLive ? <Live /> : <Results />}
+      {isLive ? <Live /> : probes.value.length > 0 && <Results all={probes.value} />}
       <details class="panel">
         <summary>Move the threshold</summary>
         <Threshold />

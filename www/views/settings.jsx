@@ -1,7 +1,7 @@
 // Every setting of the API, and what the threshold is expected to do.
 import { aside } from "../bridge.js";
 import { expectation } from "../engine.js";
-import { setSettings, settings } from "../library.js";
+import { isDefault, setSettings, settings } from "../library.js";
 import { Check, Choice, NumberField, Select, Slider } from "../parts/controls.jsx";
 import { useAnswer } from "../parts/hooks.js";
 import { counted, DISTANCES, figure, PRESETS, plural } from "../words.js";
@@ -18,9 +18,21 @@ const BASES = {
     "With under eight people, the threshold rests on the sample faces as strangers. People at your own camera will pass more often; the default settings are safer.",
 };
 
+/** @type {Record<import("eigenfaces").Preset, string>} */
+const ABOUT = {
+  default: "Eigenfaces of the gradients of aligned faces. This makes the fewest errors.",
+  herrero: "Diego Herrero's 2019 paper: standardised colour pixels, 95% of the variance, Manhattan distance.",
+  uw: "A report from a University of Washington course: ten eigenfaces of 25×25 grey pixels.",
+};
+
 /** @param {{ expected: Expectation }} props */
 export function Expectations({ expected: { strangersNamed, knownMissed, basis, apart } }) {
   const isOwn = settings.value.threshold !== undefined;
+  const advice = isOwn
+    ? "Raise the threshold."
+    : isDefault(settings.value)
+      ? "Add more photos of each person, large, sharp and facing the camera."
+      : "The Default preset usually does far better.";
   return (
     <div>
       <dl class="rates">
@@ -40,8 +52,11 @@ export function Expectations({ expected: { strangersNamed, knownMissed, basis, a
         {!isOwn &&
           basis === "held-out" &&
           apart > 0 &&
-          ` A stricter threshold holds for ${plural(apart, "person", "people")} whose camera too few others share.`}
+          ` To be safe, the threshold is stricter for ${plural(apart, "person", "people")} whose photos seem to come from a camera of their own.`}
       </p>
+      {knownMissed.of >= 10 && 2 * knownMissed.count > knownMissed.of && (
+        <p class="flag">It misses most known faces. {advice}</p>
+      )}
     </div>
   );
 }
@@ -88,7 +103,7 @@ export function Threshold() {
 }
 
 /** A threshold is in the units of the other settings, so it goes when they change. @param {Settings} changes */
-export const adjust = (changes) => setSettings({ ...settings.value, threshold: undefined, ...changes });
+const adjust = (changes) => setSettings({ ...settings.value, threshold: undefined, ...changes });
 
 export function SettingsPanel() {
   const completed = useAnswer(() => aside((api) => api.completeSettings(settings.value)), [settings.value]);
@@ -129,6 +144,7 @@ export function SettingsPanel() {
             </button>
           )}
         </div>
+        <p class="note">{ABOUT[full.preset ?? "default"]}</p>
         <div class="row fields">
           <Select
             label="Features"

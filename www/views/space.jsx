@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { ask, trained } from "../engine.js";
 import { downloadCsv } from "../files.js";
+import { commit, settings } from "../library.js";
 import { complain } from "../notices.js";
 import { Chart } from "../parts/chart.jsx";
 import { FaceButton, readFace, sitterOf } from "../parts/choosing.jsx";
@@ -12,7 +13,6 @@ import { Figure, Picture } from "../parts/picture.jsx";
 import { Gauge, Verdict } from "../parts/verdict.jsx";
 import { fileName, percent, plural } from "../words.js";
 import { FaceMap } from "./map.jsx";
-import { adjust } from "./settings.jsx";
 
 /** @import { Trained } from "../engine.js" */
 /** @import { Sitter } from "../parts/choosing.jsx" */
@@ -106,6 +106,19 @@ function Variance({ space, count, onCount }) {
     marker: { at: count, label: `cut-off ${count}` },
     onPick: (/** @type {number} */ x) => onCount(Math.max(1, Math.round(x))),
   };
+  const recognizeWithThese = () =>
+    commit(
+      {
+        settings: {
+          ...settings.value,
+          features: "pixels",
+          components: count,
+          variance: undefined,
+          threshold: undefined,
+        },
+      },
+      `Recognition now uses ${plural(count, "pixel eigenface")}. People shows its errors.`,
+    );
   const line = (/** @type {number[]} */ values) => [{ points: values.map((value, at) => [at + 1, value]) }];
   const actions = (
     <>
@@ -144,11 +157,7 @@ function Variance({ space, count, onCount }) {
         onInput={onCount}
       />
       <div class="row">
-        <button
-          type="button"
-          class="quiet"
-          onClick={() => adjust({ features: "pixels", components: count, variance: undefined })}
-        >
+        <button type="button" class="quiet" onClick={recognizeWithThese}>
           Recognize with these {count} pixel eigenfaces
         </button>
       </div>

@@ -62,7 +62,7 @@ export function OfferDialog({ opened }) {
   };
   const merge = () => {
     close();
-    addOrFail(opened, { faceless: true }).catch(complain);
+    addOrFail(opened, { chosen: true }).catch(complain);
   };
   const replace = () => {
     close();

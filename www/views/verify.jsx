@@ -3,26 +3,29 @@ import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { aside, handOver } from "../bridge.js";
 import { ask, expectation, people } from "../engine.js";
-import { photos, photosOf } from "../library.js";
+import { hasSample, photos, photosOf } from "../library.js";
 import { complain } from "../notices.js";
 import { Camera } from "../parts/camera.jsx";
 import { PersonSelect, readFace, somebody } from "../parts/choosing.jsx";
 import { Choice } from "../parts/controls.jsx";
-import { DropZone } from "../parts/drop.jsx";
+import { DropZone, useStrayFiles } from "../parts/drop.jsx";
 import { useAnswer } from "../parts/hooks.js";
 import { Crop, Picture } from "../parts/picture.jsx";
 import { Verdict, Verified } from "../parts/verdict.jsx";
+import { fileName } from "../words.js";
 import { Enrol } from "./enrol.jsx";
 
 /** @import { FaceRecord, Verification } from "eigenfaces" */
+/** @import { OnFiles } from "../parts/drop.jsx" */
+/** The face of a photo: undefined before any, and null if it shows none. @typedef {FaceRecord | null | undefined} Shown */
 
 const claimed = signal("");
 /** @type {Verification} */
 const NO_FACE = { accepted: false, distance: null, threshold: 0, reason: "no-face" };
 
-/** The face of a dropped photo: undefined before any, and null if it shows none. @returns {[FaceRecord | null | undefined, import("../parts/drop.jsx").OnFiles]} */
+/** @returns {[Shown, OnFiles, (face: FaceRecord) => void]} */
 function useDroppedFace() {
-  const [face, setFace] = useState(/** @type {FaceRecord | null | undefined} */ (undefined));
+  const [face, setFace] = useState(/** @type {Shown} */ (undefined));
   return [
     face,
     ([first]) => {
@@ -32,11 +35,12 @@ function useDroppedFace() {
           error.name === "no-face" ? setFace(null) : complain(error),
         );
     },
+    setFace,
   ];
 }
 
-/** @param {{ person: string, verification: Verification | undefined, waiting: string, children: import("preact").ComponentChildren }} props */
-const Outcome = ({ person, verification, waiting, children }) => (
+/** @param {{ person: string, verification: Verification | undefined, waiting: string, caption?: string, children: import("preact").ComponentChildren }} props */
+const Outcome = ({ person, verification, waiting, caption = "Now", children }) => (
   <div class="panel stack">
     {verification ? <Verified verification={verification} /> : <Verdict word="No verdict" detail={waiting} />}
     <div class="portraits">
@@ -46,14 +50,17 @@ const Outcome = ({ person, verification, waiting, children }) => (
       </figure>
       <figure>
         {children}
-        <figcaption>Now</figcaption>
+        <figcaption>
+          <span>{caption}</span>
+        </figcaption>
       </figure>
     </div>
   </div>
 );
 
-/** @param {{ person: string }} props */
-function ByCamera({ person }) {
+/** @param {{ person: string, onFiles: OnFiles }} props */
+function ByCamera({ person, onFiles }) {
+  useStrayFiles(onFiles);
   const [isOn, setOn] = useState(false);
   const look = async (/** @type {ImageData} */ frame, /** @type {string} */ watch) => ({
     person,
@@ -90,9 +97,24 @@ function ByCamera({ person }) {
   );
 }
 
-/** @param {{ person: string }} props */
-function ByPhoto({ person }) {
-  const [face, onFiles] = useDroppedFace();
+/** @param {{ person: string, dropped: ReturnType<typeof useDroppedFace> }} props */
+function ByPhoto({ person, dropped: [face, onFiles, setFace] }) {
+  const trySample = async (/** @type {boolean} */ isOwner) => {
+    const { unseen, strangers } = await ask((api) => api.sampleFaces());
+    const own = unseen.find((photo) => photo.person === person) ?? unseen[0];
+    claimed.value = own.person;
+    setFace(isOwner ? own : strangers[Math.floor(Math.random() * strangers.length)]);
+  };
+  const samples = hasSample.value && (
+    <>
+      <button type="button" onClick={() => trySample(true).catch(complain)}>
+        Try the owner
+      </button>
+      <button type="button" onClick={() => trySample(false).catch(complain)}>
+        Try an impostor
+      </button>
+    </>
+  );
   const answer = useAnswer(
     async () => face && { face, person, verification: await ask((api) => api.verify(face.record, person)) },
     [face, person, expectation.value],
@@ -100,8 +122,13 @@ function ByPhoto({ person }) {
   const current = answer && answer.face === face && answer.person === person ? answer.verification : undefined;
   return (
     <div class="pair">
-      <DropZone title="Drop or paste a photo" takes="file" isLarge onFiles={onFiles} />
-      <Outcome person={person} verification={face === null ? NO_FACE : current} waiting="Give it a photo.">
+      <DropZone title="Drop or paste a photo" takes="file" isLarge first={samples} onFiles={onFiles} />
+      <Outcome
+        person={person}
+        verification={face === null ? NO_FACE : current}
+        waiting="Give it a photo."
+        caption={face ? fileName(face.path) : "The photo"}
+      >
         <Crop face={face ?? undefined} />
       </Outcome>
     </div>
@@ -116,8 +143,9 @@ function Compare() {
     [first, second],
   );
   const verification = first === null || second === null ? NO_FACE : first && second && answer;
-  // A paste, or a drop beside the zones, goes to the second; it belongs to the first while that is empty.
-  const receivers = [sides[0][1], sides[first === undefined ? 0 : 1][1]];
+  /** Two files at once fill both sides. @param {number} side @returns {OnFiles} */
+  const into = (side) => (files) =>
+    files.length === 2 ? sides.map(([, onFiles], at) => onFiles([files[at]])) : sides[side][1](files);
   return (
     <>
       <div class="pair">
@@ -126,8 +154,8 @@ function Compare() {
             key={title}
             title={title}
             takes="file"
-            onFiles={sides[side][1]}
-            onStrayFiles={receivers[side]}
+            onFiles={into(side)}
+            onStrayFiles={into(first === undefined ? 0 : 1)}
             first={
               <span class="portraits">
                 <Crop face={sides[side][0] ?? undefined} />
@@ -156,7 +184,12 @@ function Compare() {
 export function Verify() {
   const [mode, setMode] = useState(/** @type {"camera" | "photo" | "compare"} */ ("camera"));
   const [isEnrolling, setEnrolling] = useState(false);
-  const person = somebody(claimed.value);
+  const [person, dropped] = [somebody(claimed.value), useDroppedFace()];
+  /** @type {OnFiles} */
+  const turnToPhoto = (files) => {
+    setMode("photo");
+    dropped[1](files);
+  };
   const claim = (/** @type {string} */ name) => {
     claimed.value = name;
   };
@@ -173,7 +206,12 @@ export function Verify() {
           }}
         />
       );
-    if (isReady) return mode === "camera" ? <ByCamera person={person} /> : <ByPhoto person={person} />;
+    if (isReady)
+      return mode === "camera" ? (
+        <ByCamera person={person} onFiles={turnToPhoto} />
+      ) : (
+        <ByPhoto person={person} dropped={dropped} />
+      );
     if (photos.value.length > 0) return <p class="empty">Waiting for the recognizer…</p>;
     return (
       <div class="empty">

@@ -14,6 +14,9 @@ export function survey(files, rule, areNew) {
   }
 }
 
+/** @param {string[]} paths */
+export const testRule = (paths) => gallery().testRule(paths);
+
 /** @param {{ id: string, person: string, record?: Uint8Array }[]} photos */
 export function stage(photos) {
   staged.push(...photos);
@@ -28,8 +31,8 @@ export function arrange() {
 
 export const people = () => gallery().people();
 
-/** @param {boolean} faceless */
-export const insert = (faceless) => gallery().insert(staged.splice(0), faceless);
+/** @param {boolean} chosen */
+export const insert = (chosen) => gallery().insert(staged.splice(0), chosen);
 
 export const save = () => new Blob([gallery().save()]);
 
