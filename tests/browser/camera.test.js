@@ -81,7 +81,7 @@ test("an empty scene, two faces, a poor face and a lucky frame never accept", as
     "Several faces": [both],
     "Too small": [portrait(34, 7, { zoom: 0.65 })],
     "Too dark": [portrait(34, 7, { gain: 0.16 })],
-    Rejected: [portrait(34, 7), ...Array(4).fill(portrait(36, 7))],
+    Rejected: [portrait(34, 7), ...Array(19).fill(portrait(36, 7))],
   };
   for (const [word, images] of Object.entries(scenes))
     assert.ok(!(await show(user, images, word, 1)).includes("Accepted"), word);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setUp, until } from "../support/browser.js";
-import { compose, files, folderOf, pgm, range } from "../support/faces.js";
+import { compose, files, folderOf, ORL, pgm, range } from "../support/faces.js";
 
 const { visit } = await setUp(after);
 const slider = ({ page }, name) => page.getByRole("slider", { name, exact: true });

@@ -97,7 +97,7 @@ function Detail({ probe: { label, face, problem }, result }) {
               <figcaption>The face</figcaption>
             </figure>
             <Figure picture={rebuilt?.picture} label="Reconstruction">
-              From {plural(kept, "eigenface")}
+              {plural(kept, "eigenface")}
             </Figure>
           </div>
         </div>
