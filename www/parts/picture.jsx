@@ -81,6 +81,64 @@ export function Crop({ face, label }) {
   return <Picture picture={picture} label={label} />;
 }
 
+/** The places in a row of crops, the gap between them, and their corners' radius; the last two in crop widths. */
+const [PLACES, GAP, RADIUS] = [4, 1 / 16, 1 / 10];
+
+/** @param {HTMLCanvasElement} canvas @param {ImageData[]} pictures all of one size @param {number} flagged */
+function drawRow(canvas, pictures, flagged) {
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  context.clearRect(0, 0, canvas.width, canvas.height);
+  if (pictures.length === 0) return;
+  const [{ width, height }, frames, flags] = [pictures[0], new Path2D(), new Path2D()];
+  const pitch = Math.round(width * (1 + GAP));
+  const size = { width: (PLACES - 1) * pitch + width, height };
+  if (canvas.width !== size.width || canvas.height !== height) Object.assign(canvas, size);
+  for (const [at, picture] of pictures.entries()) {
+    context.putImageData(picture, at * pitch, 0);
+    for (const path of at < flagged ? [frames, flags] : [frames])
+      path.roundRect(at * pitch, 0, width, height, RADIUS * width);
+  }
+  if (flagged > 0) {
+    Object.assign(context, {
+      strokeStyle: getComputedStyle(canvas).getPropertyValue("--warning"),
+      lineWidth: RADIUS * width,
+    });
+    context.stroke(flags);
+  }
+  context.globalCompositeOperation = "destination-in";
+  context.fill(frames);
+  context.globalCompositeOperation = "source-over";
+}
+
+/**
+ * The first few of these faces on one canvas, because every canvas is a layer that the browser has to scroll.
+ * @param {{ faces: Face[], flagged: number }} props the first `flagged` are outlined
+ */
+export function CropRow({ faces, flagged }) {
+  const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  const shown = faces.slice(0, PLACES);
+  const ids = `${shown.map(({ id }) => id)}`;
+  // Nobody's faces may linger under the next name.
+  useLayoutEffect(() => () => canvas.current && drawRow(canvas.current, [], 0), [ids]);
+  useEffect(() => {
+    let isCurrent = true;
+    Promise.all(shown.map(cropOf)).then(
+      (crops) =>
+        isCurrent &&
+        canvas.current &&
+        drawRow(
+          canvas.current,
+          crops.filter((crop) => crop !== undefined),
+          flagged,
+        ),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [ids, flagged, trained.value]);
+  return <canvas ref={canvas} class="thumbs" width={402} height={120} />;
+}
+
 /** @typedef {{ box: import("eigenfaces").Rect, label?: string, isKnown?: boolean, onClick?: () => void }} Mark */
 
 /**

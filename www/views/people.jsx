@@ -5,7 +5,7 @@ import { addSample, importFiles, offered, report } from "../importing.js";
 import { history, photos, photosOf } from "../library.js";
 import { DropZone } from "../parts/drop.jsx";
 import { useAnswer, useWidth } from "../parts/hooks.js";
-import { Crop, Picture } from "../parts/picture.jsx";
+import { CropRow, Picture } from "../parts/picture.jsx";
 import { plural } from "../words.js";
 import { Enrol } from "./enrol.jsx";
 import { ImportReport } from "./import-report.jsx";
@@ -16,27 +16,20 @@ import { OfferDialog, Storage } from "./storage.jsx";
 /** In pixels. Every row is as high as any other, so only those in sight need to exist. */
 const [CARD_WIDTH, ROW_HEIGHT] = [264, 144];
 
-/** @param {{ name: string, onOpen: () => void }} props */
+/** @param {{ name: string, onOpen: (name: string) => void }} props */
 function Card({ name, onOpen }) {
   const own = photosOf.value.get(name) ?? [];
   const doubtful = own.filter(({ id }) => doubts.value.has(id));
-  const shown = [...new Set([...doubtful, ...own])].slice(0, 4);
   return (
     <li class="card">
-      <button type="button" class="bare" onClick={onOpen}>
+      <button type="button" class="bare" onClick={() => onOpen(name)}>
         <span class="heading">
           <b>{name}</b>
           <span class={doubtful.length > 0 ? "flag" : "note"}>
             {doubtful.length > 0 ? `${doubtful.length} to check` : plural(own.length, "photo")}
           </span>
         </span>
-        <span class="thumbs">
-          {shown.map((photo) => (
-            <span key={photo.id} class={doubts.value.has(photo.id) ? "doubtful" : ""}>
-              <Crop face={photo} />
-            </span>
-          ))}
-        </span>
+        <CropRow faces={[...new Set([...doubtful, ...own])]} flagged={doubtful.length} />
       </button>
       <button
         type="button"
@@ -63,15 +56,17 @@ function Cards({ names, onOpen }) {
     addEventListener("scroll", follow, { passive: true });
     return () => removeEventListener("scroll", follow);
   }, []);
-  const last = first + Math.ceil(screen.height / ROW_HEIGHT) + 5;
+  const count = columns * (Math.ceil(screen.height / ROW_HEIGHT) + 4);
+  // A card that scrolls out comes back in at the other end, so scrolling makes no garbage.
+  const slot = (/** @type {number} */ at) => (first * columns + at) % count;
   return (
     <div
       ref={frame}
       style={{ height: `${Math.ceil(names.length / columns) * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}
     >
       <ul class="cards" aria-label="People" style={{ gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` }}>
-        {names.slice(first * columns, last * columns).map((name) => (
-          <Card key={name} name={name} onOpen={() => onOpen(name)} />
+        {names.slice(first * columns, first * columns + count).map((name, at) => (
+          <Card key={slot(at)} name={name} onOpen={onOpen} />
         ))}
       </ul>
     </div>
