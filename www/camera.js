@@ -53,19 +53,43 @@ export async function startCamera(video, deviceId, signal, onProblem) {
 }
 
 /**
+ * The video's current frame, if the browser can copy it out upright as RGBA. Drawing it on a canvas takes twice as
+ * long, and fills Chromium's image cache with hundreds of megabytes of past frames.
+ * @param {HTMLVideoElement} video
+ */
+async function copyFrame(video) {
+  if (!("VideoFrame" in globalThis)) return undefined;
+  const frame = /** @type {VideoFrame & { rotation?: number, flip?: boolean }} */ (new VideoFrame(video));
+  try {
+    const picture = new ImageData(video.videoWidth, video.videoHeight);
+    const isUpright = !frame.rotation && !frame.flip && frame.visibleRect?.width === picture.width;
+    if (!isUpright || frame.allocationSize({ format: "RGBA" }) !== picture.data.length) return undefined;
+    await frame.copyTo(picture.data, { format: "RGBA" });
+    return picture;
+  } finally {
+    frame.close();
+  }
+}
+
+/** @param {HTMLVideoElement} video @param {HTMLCanvasElement} canvas */
+function drawFrame(video, canvas) {
+  const { videoWidth: width, videoHeight: height } = video;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  context.drawImage(video, 0, 0);
+  return context.getImageData(0, 0, width, height);
+}
+
+/**
  * Hands each new frame to `onFrame`, one at a time, until `signal` aborts.
  * @param {HTMLVideoElement} video @param {AbortSignal} signal @param {(frame: ImageData) => Promise<unknown>} onFrame
  */
 export function watchFrames(video, signal, onFrame) {
   const canvas = document.createElement("canvas");
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
-  signal.addEventListener("abort", () => Object.assign(canvas, { width: 0, height: 0 }));
   const next = async () => {
+    const copied = await copyFrame(video).catch(() => undefined);
     if (signal.aborted) return;
-    const { videoWidth: width, videoHeight: height } = video;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.drawImage(video, 0, 0);
-    await onFrame(context.getImageData(0, 0, width, height));
+    await onFrame(copied ?? drawFrame(video, canvas));
     video.requestVideoFrameCallback(next);
   };
   video.requestVideoFrameCallback(next);

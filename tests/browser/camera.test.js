@@ -121,7 +121,8 @@ test("the camera is off when the tab is hidden, the view is left or the track en
 
 test("live recognition names everyone in view, and a snapshot goes to Find", async (t) => {
   film([compose([34, 36].map((person, at) => ({ image: greyOf(person, 7), x: 170 + 300 * at, zoom: 2.3 })))]);
-  const user = await enrolledFromFiles(t);
+  // As in Safari, frames have to go through a canvas.
+  const user = await enrolledFromFiles(t, { prepare: (context) => context.addInitScript("delete window.VideoFrame") });
   const named = () =>
     until(
       async () => `${(await user.page.locator(".mark").allTextContents()).sort()}` === "s34,unknown",

@@ -20,9 +20,6 @@ const guarded =
       // Only an error's name and message cross to the page, so its code travels as its name.
       const { code, name, message } = /** @type {Error & { code?: unknown }} */ (error);
       throw Object.assign(new Error(message), { name: typeof code === "string" ? code : name });
-    } finally {
-      // Frees a frame now, where the browser can, rather than at some later collection.
-      for (const argument of args) if (argument instanceof ImageData) argument.data.buffer.transfer?.(0);
     }
   };
 
