@@ -6,7 +6,7 @@ use crate::picture::{Affine, Picture, Point, Rect, distance};
 /// Anchors lie at the centres of cells of this many pixels.
 const CELL: usize = 4;
 /// Boxes under this score are not worth a second look.
-const WEAKEST: f32 = 0.3;
+const WEAKEST: f32 = 0.25;
 /// Smaller tiles would only enlarge faces that are too small to tell.
 const SMALLEST_TILE: f32 = 256.0;
 

@@ -139,7 +139,10 @@ impl Detector {
     /// One pass over a square `zoom` times the size of the picture.
     fn glance(&self, picture: &Picture, zoom: f32, side: usize) -> Vec<Candidate> {
         let bounds = picture.bounds();
-        look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()), side)
+        let mut found = look_upright(&self.boxes, picture, Rect::square(bounds.centre(), zoom * bounds.side()), side);
+        // Weaker boxes are worth their time only in tiles, where faces are small.
+        found.retain(|candidate| candidate.score >= 0.3);
+        found
     }
 
     /// Unless one of `faces` is clear, tries the photo on its side and its head, as one with no EXIF tag may lie.
@@ -163,10 +166,11 @@ impl Detector {
 
     fn confirm_all(&self, picture: &Picture, candidates: Vec<Candidate>) -> Vec<Detection> {
         let mut faces: Vec<Detection> = Vec::new();
+        let is_new = |faces: &[Detection], rect: Rect| faces.iter().all(|face| face.rect.overlap(rect) < 0.6);
         // Candidates come best first.
         for candidate in candidates {
-            if faces.iter().all(|face| face.rect.overlap(candidate.rect) < 0.6) {
-                faces.extend(self.confirm(picture, candidate));
+            if is_new(&faces, candidate.rect) {
+                faces.extend(self.confirm(picture, candidate).filter(|face| is_new(&faces, face.rect)));
             }
         }
         let bounds = picture.bounds();
@@ -177,20 +181,26 @@ impl Detector {
         faces
     }
 
-    /// Fits the mesh. Unless both networks are sure, the candidate must be found again, upright and mirrored:
-    /// a face survives that, and a chance pattern seldom does.
+    /// Fits the mesh. Unless both networks are sure, the detector looks again, upright, both plain and mirrored:
+    /// a face keeps its score through that, and a chance pattern seldom does.
     fn confirm(&self, picture: &Picture, candidate: Candidate) -> Option<Detection> {
         let Candidate { rect, score, eye_line } = candidate;
         if !picture.bounds().contains(rect.centre()) {
             return None;
         }
         let (landmarks, presence) = self.settle(picture, turned_square(rect.centre(), 1.5 * rect.side(), eye_line));
-        let is_found_again = |(margin, needed): (f32, f32)| {
-            let mirrored = turned_square(rect.centre(), margin * rect.side(), eye_line).mirrored(INPUT);
-            let again = look(&self.boxes, &picture.warp(&mirrored, [INPUT; 2]), &mirrored);
-            again.iter().any(|other| other.rect.iou(rect) > 0.3 && other.score > needed)
+        // Where the mesh has settled on a face beside the box, it knows better.
+        let has_moved = presence > 0.9 && landmarks.face_box().iou(rect) < 0.5;
+        let rect = if has_moved { landmarks.face_box() } else { rect };
+        let square = turned_square(rect.centre(), 7.0 * rect.side(), eye_line);
+        let again = |map: Affine| {
+            let found = look(&self.boxes, &picture.warp(&map, [INPUT; 2]), &map).into_iter();
+            found.filter(|other| other.rect.iou(rect) > 0.3).map(|other| other.score).fold(0.0, f32::max)
         };
-        let is_face = presence > 0.9 && score > 0.4 || [(5.0, 0.35), (7.0, 0.5)].into_iter().any(is_found_again);
+        // Each factor of ten by which the mesh doubts the face asks a little more of the detector.
+        let needed = 0.34 - 0.05 * presence.max(1e-4).log10();
+        let is_face =
+            presence > 0.9 && score > 0.4 || (score + again(square) + again(square.mirrored(INPUT))) / 3.0 > needed;
         (is_face && landmarks.pose().step() >= 1.0).then_some(Detection { rect, score, landmarks })
     }
 
