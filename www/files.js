@@ -3,11 +3,12 @@ import { aside } from "./bridge.js";
 
 /** A file with its path. One that could not be opened has none. @typedef {{ path: string, file?: File }} Dropped */
 
-/** @param {Dropped[]} files */
-const inOrder = (files) => {
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  return files.sort((a, b) => compare(a.path, b.path));
-};
+/** With `2` before `10`. A collator would hold up the page on thousands of paths. @param {Dropped[]} files */
+const inOrder = (files) =>
+  files
+    .map((file) => ({ file, key: file.path.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0")) }))
+    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map(({ file }) => file);
 
 /**
  * Adds the files among these entries, and under them, to `found`. Folders go one at a time: the answers to

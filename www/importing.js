@@ -125,6 +125,7 @@ export function importFiles(files, person) {
     try {
       const { read, setAside, names } = await readPhotos(files, signal, onProgress, { person, areNew: true });
       const { added, skipped } = await addPhotos(read.map(({ photo }) => photo));
+      await new Promise((resolve) => setTimeout(resolve)); // The cards and the report are drawn in separate tasks.
       for (const { index, code, message } of skipped)
         setAside.push({ ...read[index].photo, file: read[index].file, code, message, read: read[index] });
       const joined = new Set(added);

@@ -40,6 +40,8 @@ pub struct Spectrum {
     pub kept: usize,
     /// How many photos were fitted.
     pub fitted: usize,
+    /// On how many components every photo of the gallery has weights.
+    pub mapped: usize,
 }
 
 /// A face rebuilt from some eigenfaces.
@@ -156,7 +158,9 @@ impl Eigenfaces {
         let cumulative = (1..=shares.len()).map(|count| shares[..count].iter().sum::<f64>().min(1.0)).collect();
         let keep = Some(self.data.extractor.recipe.keep).filter(|&keep| keep != Keep::All).unwrap_or(Keep::Share(0.95));
         let kept = keep.among(variances, *total_variance).unwrap_or(variances.len());
-        Spectrum { eigenvalues: variances.clone(), shares, cumulative, kept, fitted: self.data.features.len() }
+        let fitted = self.data.features.len();
+        let mapped = if fitted < self.gallery.photos().len() { shares.len().min(MAPPED) } else { shares.len() };
+        Spectrum { eigenvalues: variances.clone(), shares, cumulative, kept, fitted, mapped }
     }
 
     /// The face with these weights; with none, the mean face.

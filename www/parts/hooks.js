@@ -52,7 +52,6 @@ export function useWidth(element) {
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
     if (!element.current) return;
-    setWidth(element.current.clientWidth);
     const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
     observer.observe(element.current);
     return () => observer.disconnect();

@@ -102,6 +102,7 @@ export function ImportReport({ last }) {
           )}
         </div>
       )}
+      {byPerson.has("Unnamed") && <p class="flag">Some paths name nobody. Click the card “Unnamed” to give a name.</p>}
       {crowded.length > 0 && (
         <details>
           <summary>{plural(crowded.length, "photo")} with several faces: the most prominent was added</summary>

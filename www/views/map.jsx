@@ -32,8 +32,7 @@ function drawGround(context, points, [width, height], [x0, y0], axes) {
 /** @param {{ space: import("../engine.js").Trained }} props */
 export function FaceMap({ space }) {
   const { photos, spectrum } = space;
-  const most = Math.min(spectrum.shares.length, spectrum.fitted < photos.length ? 24 : Infinity);
-  const [axes, setAxes] = useState([0, Math.min(1, most - 1)]);
+  const [axes, setAxes] = useState([0, Math.min(1, spectrum.mapped - 1)]);
   const [chosen, setChosen] = useState(-1);
   const [isNear, setNear] = useState(false);
   const [frame, canvas] = [
@@ -117,7 +116,7 @@ export function FaceMap({ space }) {
           label={label}
           value={axes[axis] + 1}
           min={1}
-          max={most}
+          max={spectrum.mapped}
           onChange={(next = 1) => setAxes(axes.with(axis, next - 1))}
         />
       ))}
