@@ -1,7 +1,7 @@
 //! Thresholds, from faces that the space was not fitted to: refit without some people and some photos, and score those.
 
 use super::dataset::{Dataset, ENOUGH_PEOPLE};
-use super::doubts::{Doubt, suspects};
+use super::doubts::{Doubt, misfiled, suspects};
 use super::matcher::Matcher;
 use super::roster::Comparison;
 use super::settings::Distance;
@@ -103,8 +103,11 @@ impl Calibration {
         Ok(all.into_iter().zip(comparisons).map(settle).collect())
     }
 
-    fn of(data: &Dataset, whole: &Matcher, by: Comparison, scores: Scores, suspects: &[Outcome]) -> Self {
+    fn of(data: &Dataset, whole: &Matcher, by: Comparison, all: Scores, suspects: &[Outcome]) -> Self {
         let (recipe, people) = (data.extractor.recipe, data.people.len());
+        // One wrong name would pass for a stranger who matches, and push the thresholds under everyone's own photos.
+        let misfiled = if recipe.is_whitened() { misfiled(&all, people) } else { Vec::new() };
+        let scores = all.without(&misfiled);
         let basis = match (people >= ENOUGH_PEOPLE && scores.strangers().next().is_some(), recipe.is_whitened()) {
             (true, _) => Basis::HeldOut,
             (false, true) => Basis::PublicSets,
@@ -132,7 +135,7 @@ impl Calibration {
         };
 
         let ceiling = if basis == Basis::PublicSets { public_threshold(0.5, 1.0) } else { f32::MAX };
-        let doubts = Doubt::among(scores.known().chain(suspects), data, naming.min(ceiling));
-        Self { naming, verifying, basis, doubts, scores }
+        let doubts = Doubt::among(all.known().chain(suspects).chain(&misfiled), data, naming.min(ceiling));
+        Self { naming, verifying, basis, doubts, scores: all }
     }
 }

@@ -2,12 +2,15 @@
 
 use super::dataset::Dataset;
 use super::matcher::Matcher;
-use crate::scores::Outcome;
+use crate::scores::{Outcome, Scores, quantile, sorted};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// One photo in this many may be a suspect. Holding more out would change what the thresholds rest on.
 const SUSPECT_ONE_IN: usize = 25;
+
+/// In the default space, a cosine that under 1% of same-camera strangers reach.
+const SAME_PERSON: f32 = 0.2;
 
 /// A photo that lies nearer to someone else than to the rest of its own person's photos.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +34,21 @@ impl Doubt {
         };
         mistaken.into_iter().map(doubt).collect()
     }
+}
+
+/// In the default space, the outcomes that a wrong name explains better than a likeness does: the photo lies far
+/// nearer to someone else than strangers do, and nearer than to its own person, or if it has none to compare with,
+/// as near as people's own photos lie.
+pub fn misfiled(scores: &Scores, people: usize) -> Vec<Outcome> {
+    // Where faces are poor, all strangers are near. Two people may be one, and then give no measure of that.
+    let usual = quantile(&sorted(scores.strangers().map(|outcome| outcome.distance)), 0.75).filter(|_| people > 2);
+    let within = 1.0 - SAME_PERSON.max(3.0 * (1.0 - usual.unwrap_or(1.0)));
+    let to_own: BTreeMap<usize, f32> = scores.known().filter_map(|one| Some((one.photo, one.own?.1))).collect();
+    let to_most = quantile(&sorted(scores.genuine()), 0.9).unwrap_or(0.0);
+    let is_misfiled = |one: &&Outcome| {
+        one.nearest != one.person && one.distance < within.min(to_own.get(&one.photo).copied().unwrap_or(to_most))
+    };
+    scores.outcomes.iter().filter(is_misfiled).copied().collect()
 }
 
 /// The photos that fit their own person worst, compared with that person's others. Only the default space has any.

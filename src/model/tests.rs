@@ -150,6 +150,19 @@ fn a_mislabelled_photo_is_doubted() {
 }
 
 #[test]
+fn one_wrong_name_does_not_cost_everyone_else_theirs() {
+    for (people, wrong_name) in [(3, "p1"), (3, "Unnamed"), (9, "p1"), (9, "Unnamed")] {
+        let astray = photo_of(wrong_name, &face_in(&drawn(0, 7)), None);
+        let gallery = Gallery::of([drawn_gallery(0..people, 4).photos(), std::slice::from_ref(&astray)].concat());
+        let model = gallery.unwrap().train(&Settings::default(), &background()).unwrap();
+        let name = |person: u64, photo: u64| model.recognize(Some(&face_in(&drawn(person, photo)))).unwrap().person;
+        assert!((10..20).all(|photo| name(2, photo) == Some("p2".into())), "{people} {wrong_name}");
+        assert!((50..70).filter(|&person| name(person, 0).is_some()).count() <= 1);
+        assert!(model.doubts().unwrap().iter().any(|doubt| doubt.id == astray.record.key()));
+    }
+}
+
+#[test]
 fn mislabelled_photos_are_doubted_in_a_gallery_too_large_to_test_them_all() {
     let mut photos = drawn_gallery(0..150, 8).photos().to_vec();
     (0..20).for_each(|at| photos[at * 57].person = format!("p{}", 149 - at % 7));

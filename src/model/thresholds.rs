@@ -133,7 +133,7 @@ impl Model {
             self.threshold.map_or(general.min(limits[person]), |own| moved(own, calibrated, limits[person]))
         };
         let is_wrong = |outcome: &Outcome| !outcome.is_right(in_use(naming, outcome.nearest));
-        let passes = |&(person, distance): &(usize, f32)| distance <= in_use(verifying, person);
+        let passes = |claimed: usize, distance: f32| distance <= in_use(verifying, claimed);
         let true_claims = scores.outcomes.iter().filter_map(|outcome| Some((outcome.person, outcome.own?.1)));
         let nearest = || scores.outcomes.iter().map(|outcome| outcome.distance);
         Ok(Expectation {
@@ -144,8 +144,10 @@ impl Model {
             range: [nearest().fold(0.8 * calibrated, f32::min), nearest().fold(1.1 * calibrated, f32::max)],
             strangers_named: Rate::tally(scores.strangers().map(is_wrong)),
             known_missed: Rate::tally(scores.known().map(is_wrong)),
-            impostors_accepted: Rate::tally(scores.false_claims.iter().map(passes)),
-            owners_rejected: Rate::tally(true_claims.map(|claim| !passes(&claim))),
+            impostors_accepted: Rate::tally(
+                scores.false_claims.iter().map(|&([_, claimed], distance)| passes(claimed, distance)),
+            ),
+            owners_rejected: Rate::tally(true_claims.map(|(person, distance)| !passes(person, distance))),
         })
     }
 

@@ -1,6 +1,7 @@
 //! What became of each test photo, and the rates that follow.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Steps of the threshold sweep, as in Herrero's paper.
 const SWEEP_STEPS: usize = 200;
@@ -77,8 +78,8 @@ impl Outcome {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scores {
     pub outcomes: Vec<Outcome>,
-    /// People whom a test photo does not show, each with the distance to them.
-    pub false_claims: Vec<(usize, f32)>,
+    /// Whom a test photo shows and someone whom it does not, with the distance to the second.
+    pub false_claims: Vec<([usize; 2], f32)>,
 }
 
 impl Scores {
@@ -86,7 +87,18 @@ impl Scores {
         self.outcomes.push(Outcome::new(photo, person, distances));
         let stride = distances.len().div_ceil(MOST_CLAIMS);
         let claims = distances.iter().copied().enumerate().skip(photo % stride).step_by(stride);
-        self.false_claims.extend(claims.filter(|&(other, distance)| other != person && distance.is_finite()));
+        let claims = claims.filter(|&(other, distance)| other != person && distance.is_finite());
+        self.false_claims.extend(claims.map(|(other, distance)| ([person, other], distance)));
+    }
+
+    /// These scores, less those between the two people of any of these `mistakes`, either way round.
+    pub fn without(&self, mistakes: &[Outcome]) -> Self {
+        let pairs = mistakes.iter().flat_map(|one| [[one.person, one.nearest], [one.nearest, one.person]]);
+        let pairs: BTreeSet<[usize; 2]> = pairs.collect();
+        Self {
+            outcomes: self.outcomes.iter().filter(|one| !pairs.contains(&[one.person, one.nearest])).copied().collect(),
+            false_claims: self.false_claims.iter().filter(|(pair, _)| !pairs.contains(pair)).copied().collect(),
+        }
     }
 
     pub fn known(&self) -> impl Iterator<Item = &Outcome> + Clone {

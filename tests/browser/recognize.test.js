@@ -163,6 +163,8 @@ test("a threshold in the units of one gallery does not outlive it", async (t) =>
 test("a photo under the wrong name is flagged, and can be moved", async (t) => {
   const user = await visit(t);
   await user.drop(folderOf([...files(range(31, 39), range(1, 4)), { path: "s32/astray.pgm", bytes: photo(34, 6) }]));
+  await user.trained();
+  assert.ok(Number.parseFloat(await user.page.locator(".rates dd").nth(1).textContent()) < 20, "few faces are missed");
   await user.click(/^s32.*1 to check/);
   await user.click("Looks like s34: move");
   await user.sees("Moved astray.pgm to s34.");
