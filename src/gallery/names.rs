@@ -1,14 +1,15 @@
 //! Who each photo shows, read from all the paths together.
 
-use super::paths::{folders, is_among, is_automatic, is_date, stem, stray, without_counter, without_digits};
+use super::paths::{
+    NUMBERED_PEOPLE, SEPARATORS, folders, is_among, is_automatic, is_serial, stem, stray, unbracketed, undated_folders,
+    without_copy, without_counter, without_digits,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 
 /// The person of photos whose paths name nobody.
 const UNNAMED: &str = "Unnamed";
-/// After these words, or one letter, a number counts people rather than photos.
-const NUMBERED_PEOPLE: &str = "subject subj sub person student user id face";
 
 /// Which part of a path names the person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,11 +64,20 @@ fn is_full_name(name: &str) -> bool {
 
 /// The folder that names each path's person.
 fn folder_names<'a>(paths: &[&'a str]) -> Vec<Option<&'a str>> {
+    let pairs: Vec<_> =
+        paths.iter().map(|path| (folders(path).next(), undated_folders(path).first().copied())).collect();
     // `ada/2019/`: a year is a year, unless people go by numbers here.
-    let is_number = |folder: &str| without_digits(folder).is_empty() && !is_date(folder);
-    let go_by_numbers = paths.iter().filter_map(|path| folders(path).next()).any(is_number);
-    let name = |path| folders(path).find(|folder| go_by_numbers || !is_date(folder)).or(folders(path).next());
-    paths.iter().copied().map(name).collect()
+    let go_by_numbers = pairs.iter().any(|&(innermost, undated)| {
+        innermost == undated && undated.is_some_and(|name| without_digits(name).is_empty())
+    });
+    pairs.into_iter().map(|(innermost, undated)| undated.filter(|_| !go_by_numbers).or(innermost)).collect()
+}
+
+/// Each file's stem; for a copy, such as `ann_1 (1)` beside `ann_1`, that of its original.
+fn original_stems<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+    let stems: Vec<&str> = paths.iter().map(|path| without_copy(stem(path))).collect();
+    let all = BTreeSet::from_iter(&stems);
+    stems.iter().map(|&stem| unbracketed(stem).filter(|original| all.contains(original)).unwrap_or(stem)).collect()
 }
 
 /// The name that each file's stem gives, less what tells one photo from the next.
@@ -86,7 +96,7 @@ fn file_names<'a>(stems: &[&'a str]) -> Vec<&'a str> {
         return people;
     }
     // `ada1`, `ada2`, `bo1`, but not `s1`, `s2`.
-    let bare: Vec<&str> = names.iter().map(|name| without_digits(name)).collect();
+    let bare: Vec<&str> = names.iter().map(|name| without_digits(name).trim_end_matches(SEPARATORS)).collect();
     let counts_people = |word: &&str| word.chars().count() < 2 && word.is_ascii() || is_among(NUMBERED_PEOPLE, word);
     if bare.contains(&"") || distinct(&bare) == 1 && bare.iter().all(counts_people) { names } else { bare }
 }
@@ -94,7 +104,7 @@ fn file_names<'a>(stems: &[&'a str]) -> Vec<&'a str> {
 /// Reads a person from each path, by `rule` or by the rule that fits the whole list.
 pub fn names_from_paths(paths: &[&str], rule: Option<NameRule>) -> Names {
     let photos: Vec<&str> = paths.iter().copied().filter(|path| stray(path).is_none()).collect();
-    let stems: Vec<&str> = photos.iter().map(|path| stem(path)).collect();
+    let stems = original_stems(&photos);
     let (folders, files) = (folder_names(&photos), file_names(&stems));
     let typed: Vec<Option<&str>> =
         files.iter().zip(&stems).map(|(&name, stem)| (!is_automatic(stem)).then_some(name)).collect();
@@ -118,7 +128,8 @@ pub fn names_from_paths(paths: &[&str], rule: Option<NameRule>) -> Names {
     let are_loose = folders.iter().all(Option::is_none);
     let only_name = names().next().filter(|_| distinct(names()) == 1);
     // Names that look automatic, such as student numbers, still serve if the user says so.
-    let all_serve = names().next().is_none() && are_series(files.iter().copied(), photos.len());
+    let is_roster = distinct(&folders) == 1 && distinct(&files) > 1 && stems.iter().all(|stem| is_serial(stem));
+    let all_serve = names().next().is_none() && (is_roster || are_series(files.iter().copied(), photos.len()));
     let person = |at: usize, rule: NameRule| {
         let name = match rule {
             NameRule::Folder if are_loose => only_name,

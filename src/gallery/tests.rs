@@ -38,6 +38,12 @@ fn names_come_from_folders_or_from_files() {
         ("ada1.jpg|ada2.jpg", "ada|ada"),
         ("s1.pgm|s2.pgm", "s1|s2"),
         ("set/ada/images/1.jpg|set/bo/images/1.jpg|set/bo/2019/1.jpg|set/cy/2019-05 Rome/1.jpg", "ada|bo|bo|cy"),
+        ("Ann/2019/05/1.jpg|Bo/2020/05/31/1.jpg|Cy/2019/1.jpg|Di/2019-05/31/1.jpg", "Ann|Bo|Cy|Di"),
+        ("set/2019/12/1.jpg|set/2019/13/1.jpg", "12|13"),
+        ("Ann/DCIM/100APPLE/IMG_1.jpg|Bo/100APPLE/IMG_2.jpg|Cy/DCIM/Camera/1.jpg|DCIM/Di/1.jpg", "Ann|Bo|Cy|Di"),
+        ("f/ann_1 (1).jpg|f/ann_1.jpg|f/ann_2.jpg|f/bo_1.jpg|f/bo_2.jpg", "ann|ann|ann|bo|bo"),
+        ("Ann Lee - Copy (2).jpg|Bo copy 2.jpg|Bo - Copy - Copy.jpg|Ann Lee.jpg", "Ann Lee|Bo|Bo|Ann Lee"),
+        ("Student 1.jpg|Student 1 (2).jpg|Student 2.jpg|Student 3 (1).jpg", "Student 1|Student 1|Student 2|Student 3"),
         ("set/1899/1.jpg|set/1900/1.jpg", "1899|1900"),
         ("C:\\p\\Jose\u{301}\\1.jpg|C:\\p\\Jos\u{e9}\\2.jpg|C:\\p\\ Bo  Li \\1.jpg", "Jos\u{e9}|Jos\u{e9}|Bo Li"),
     ] {
@@ -54,6 +60,7 @@ fn the_ambiguous_case_can_be_switched() {
     assert!(!names_from_paths(&["Ada/IMG_1.jpg"], None).ambiguous);
     let numbers = "f/20231234_1.jpg|f/20231234_2.jpg|f/20235678_1.jpg|f/20235678_2.jpg";
     assert_eq!(people_of(numbers, Some(NameRule::File)), "20231234|20231234|20235678|20235678");
+    assert_eq!(people_of("class/S1001.jpg|class/S1002.jpg", Some(NameRule::File)), "S1001|S1002");
     assert_eq!(people_of("beach.jpg|party.jpg", Some(NameRule::Folder)), "Unnamed|Unnamed");
 }
 
@@ -84,6 +91,18 @@ fn a_survey_sets_files_aside_unread() {
         [(0, Code::Stray), (1, Code::Stray), (3, Code::TooLarge)]
     );
     assert_eq!(Gallery::default().survey(&vec![files[2]; MAX_PHOTOS + 1], None).unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
+fn hidden_copies_and_raw_files_are_no_photos() {
+    let code = |path| paths::stray(path).map(|error| error.code);
+    for path in ["ada/.ipynb_checkpoints/1-checkpoint.jpg", ".Trash-1000/files/ada/1.jpg", "$RECYCLE.BIN/S-1/a.jpg"] {
+        assert_eq!(code(path), Some(Code::Stray), "{path}");
+    }
+    assert_eq!(
+        [code("ada/DSC_1.NEF"), code(".cache/set/ada/1.jpg"), code("../1.jpg")],
+        [Some(Code::Unsupported), None, None]
+    );
 }
 
 #[test]
