@@ -24,6 +24,10 @@ extern "C" {
     /// An image file's bytes, a face record, or pixels.
     #[wasm_bindgen(typescript_type = "Image")]
     pub type Image;
+
+    /// A string. As a `String` parameter, a number would be copied as if it were one, and break the module's memory.
+    #[wasm_bindgen(typescript_type = "string")]
+    pub type Text;
 }
 
 impl From<Error> for JsValue {
@@ -72,6 +76,12 @@ pub fn options<T: DeserializeOwned + Default + Tsify>(value: Option<Ts<T>>) -> R
 /// The bytes, unless there are more than a file may have.
 pub fn file_bytes(array: &Uint8Array) -> Result<Vec<u8>, Error> {
     crate::picture::check_file_size(array.length().into()).map(|()| array.to_vec())
+}
+
+impl Text {
+    pub fn read(&self) -> Result<String, Error> {
+        self.as_string().ok_or_else(|| Code::InvalidInput.because("A name or a path must be a string."))
+    }
 }
 
 /// What an [`Image`] turns out to be.

@@ -1,7 +1,7 @@
 //! `Watcher` and `Enrolment`.
 
 use super::assets;
-use super::convert::{Image, JsResult, image_data, object, to_js, to_value};
+use super::convert::{Image, JsResult, Text, image_data, object, to_js, to_value};
 use super::model::Model;
 use super::photos::face_record;
 use crate::{Detector, Progress};
@@ -28,8 +28,8 @@ impl Watcher {
 
     /// Whether the one face in view is this person's.
     #[wasm_bindgen(unchecked_return_type = "{ verification: Verification, boxes: Rect[], face: ImageData | null }")]
-    pub fn verify(&mut self, model: &Model, frame: &Image, person: &str) -> JsResult<JsValue> {
-        let seen = self.0.verify(self.1, &model.0.borrow(), &frame.picture()?, person)?;
+    pub fn verify(&mut self, model: &Model, frame: &Image, person: &Text) -> JsResult<JsValue> {
+        let seen = self.0.verify(self.1, &model.0.borrow(), &frame.picture()?, &person.read()?)?;
         let face = seen.face.as_ref().map_or(JsValue::NULL, |face| image_data(face).into());
         Ok(object(&[("verification", to_value(&seen.verification)), ("boxes", to_value(&seen.boxes)), ("face", face)]))
     }

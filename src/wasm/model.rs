@@ -1,7 +1,7 @@
 //! `Model`.
 
 use super::assets::face_of;
-use super::convert::{Image, JsResult, image_data, object, options, to_js, to_value};
+use super::convert::{Image, JsResult, Text, image_data, object, options, to_js, to_value};
 use super::gallery::Gallery;
 use crate::{Expectation, Recognition, Search, SearchOptions, Verification};
 use std::cell::RefCell;
@@ -33,9 +33,9 @@ impl Model {
     }
 
     /// Whether the most prominent face is this person's.
-    pub async fn verify(&self, image: Image, person: String) -> JsResult<Ts<Verification>> {
+    pub async fn verify(&self, image: Image, person: Text) -> JsResult<Ts<Verification>> {
         let (face, model) = (face_of(&image, false).await?, self.0.borrow());
-        Ok(to_js(&model.verify(face.and_then(|face| model.admit(face)).as_ref(), &person)?))
+        Ok(to_js(&model.verify(face.and_then(|face| model.admit(face)).as_ref(), &person.read()?)?))
     }
 
     /// Slides the model's pixel eigenfaces over the scaled image. The best box comes first, with the lowest score.
@@ -68,7 +68,7 @@ impl Model {
         Ok(to_value(&self.0.borrow().doubts()?))
     }
 
-    /// Makes the enrolled people those of `gallery`, without a refit.
+    /// Makes the enrolled people those of `gallery`, without a refit. Past 600 new photos it may refuse, as `too-large`.
     pub fn enrol(&self, gallery: &Gallery) -> JsResult<()> {
         Ok(self.0.borrow_mut().enrol(&gallery.get())?)
     }

@@ -1,7 +1,7 @@
 //! Calls that need no gallery: finding faces, making records, comparing two photos.
 
 use super::assets::{self, face_of};
-use super::convert::{Image, Input, JsResult, from_js, image_data, object, options, to_js, to_value};
+use super::convert::{Image, Input, JsResult, Text, from_js, image_data, object, options, to_js, to_value};
 use crate::picture::{check_file_size, check_pixels};
 use crate::{Cell, Face, Found, Photo, Picture, Record, Rect, Settings, Verification, main_face};
 use js_sys::{Array, Uint8Array};
@@ -53,8 +53,8 @@ pub async fn detect(image: Image) -> JsResult<JsValue> {
 
 /// The record of a photo's most prominent face, or of all of it if `whole`, and how many faces it shows.
 #[wasm_bindgen(js_name = readPhoto, unchecked_return_type = "FaceRecord & { faces: number }")]
-pub async fn read_photo(image: Image, path: String, whole: Option<bool>) -> JsResult<JsValue> {
-    let (picture, id) = identified(&image)?;
+pub async fn read_photo(image: Image, path: Text, whole: Option<bool>) -> JsResult<JsValue> {
+    let (path, (picture, id)) = (path.read()?, identified(&image)?);
     let (record, faces) = match whole {
         Some(true) => (Record::new(&Face::whole(&picture), &path, id, None), 0),
         _ => Record::read(assets::detector().await?, &picture, &path, id)?,
@@ -66,10 +66,10 @@ pub async fn read_photo(image: Image, path: String, whole: Option<bool>) -> JsRe
 #[wasm_bindgen(js_name = readScene, unchecked_return_type = "Scene")]
 pub async fn read_scene(
     image: Image,
-    path: String,
+    path: Text,
     #[wasm_bindgen(js_name = previewSide)] preview_side: usize,
 ) -> JsResult<JsValue> {
-    let (picture, id) = identified(&image)?;
+    let (path, (picture, id)) = (path.read()?, identified(&image)?);
     let found = assets::detector().await?.all_faces_after_main(&picture);
     let mut faces: Vec<(Face, Option<Rect>)> =
         found.iter().map(|face| (Face::cut(&picture, face), Some(face.rect))).collect();
@@ -115,8 +115,8 @@ pub fn check_limits(bytes: f64, width: u32, height: u32) -> JsResult<()> {
 
 /// A name as a gallery spells it.
 #[wasm_bindgen(js_name = cleanName)]
-pub fn clean_name(name: &str) -> String {
-    crate::clean_name(name)
+pub fn clean_name(name: &Text) -> JsResult<String> {
+    Ok(crate::clean_name(&name.read()?))
 }
 
 /// Rows as a CSV file, in which text stays text.

@@ -1,7 +1,7 @@
 //! `Eigenfaces`, `Study` and `Morph`.
 
 use super::assets::face_or_whole;
-use super::convert::{Image, JsResult, from_js, image_data, object, options, to_js, to_value};
+use super::convert::{Image, JsResult, Text, from_js, image_data, object, options, to_js, to_value};
 use crate::{MorphOptions, Place, Rebuilt, Spectrum};
 use std::rc::Rc;
 use tsify::Ts;
@@ -51,8 +51,8 @@ impl Eigenfaces {
 
     /// The mean of a person's photos; with no person, the mean face.
     #[wasm_bindgen(js_name = meanOf)]
-    pub fn mean_of(&self, person: Option<String>) -> JsResult<Ts<Place>> {
-        Ok(to_js(&self.0.mean_place(person.as_deref())?))
+    pub fn mean_of(&self, person: Option<Text>) -> JsResult<Ts<Place>> {
+        Ok(to_js(&self.0.mean_place(person.as_ref().map(Text::read).transpose()?.as_deref())?))
     }
 
     /// Projects an image once, to rebuild it many times.

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compare, detect, Gallery, load, readPhoto, sampleFaces, toCsv } from "eigenfaces";
+import { compare, detect, Gallery, load, readPhoto, sampleFaces, toCsv, Watcher } from "eigenfaces";
 import { compose, files, greyOf, pgm, photo, pixels, portrait, range } from "../support/faces.js";
 
 await load();
@@ -87,6 +87,20 @@ test("two photos are compared with nobody enrolled", async () => {
   assert.equal((await compare(photo(34, 1), pgm(compose([])))).reason, "no-face");
 });
 
+test("frames that would pass alone do not pass among a stranger's", async () => {
+  const [owner, stranger] = [33, 40].map((person) => pixels(portrait(person, 8)));
+  const watcher = await Watcher.start();
+  const see = (frame) => watcher.verify(model, frame, "s33").verification;
+  const seen = range(1, 24).map((at) => see(at % 3 ? stranger : owner));
+  assert.ok(seen.some(({ distance, threshold }) => distance !== null && distance <= threshold));
+  assert.ok(seen.every(({ accepted }) => !accepted));
+  assert.ok(
+    range(1, 8)
+      .map(() => see(owner))
+      .at(-1).accepted,
+  );
+});
+
 test("errors carry a code", async () => {
   const calls = {
     "invalid-settings": [
@@ -100,6 +114,9 @@ test("errors carry a code", async () => {
       () => model.recognize("a string"),
       () => detect({ width: 2, height: 2, data: new Uint8Array(5) }),
       () => gallery.add("nothing"),
+      () => model.verify(photo(1, 1), 33),
+      () => model.verify(photo(1, 1)),
+      () => readPhoto(photo(1, 1), 1),
     ],
     "too-large": [
       () => detect(new Uint8Array(200_000_001)),
