@@ -12,7 +12,7 @@ const PATIENCE_MS = 2000;
 
 export const people = signal(/** @type {Person[]} */ ([]));
 export const trained = signal(/** @type {Trained | undefined} */ (undefined));
-/** Changes whenever the recognizer may answer differently. */
+/** Changes whenever the recognizer may answer differently. While there is none, it must not be asked. */
 export const expectation = signal(/** @type {Expectation | undefined} */ (undefined));
 export const isTraining = signal(false);
 /** Why the recognizer is behind the library, if it is. */
@@ -94,7 +94,7 @@ export async function train() {
     } catch (error) {
       const { name, message } = /** @type {Error} */ (error);
       if (name === "outdated") continue;
-      const rest = trained.peek()
+      const rest = expectation.peek()
         ? "Your gallery is whole, and the last model still answers."
         : "Your gallery is whole.";
       setback.value = `${name === "AbortError" ? "Training was cancelled." : message} ${rest}`;

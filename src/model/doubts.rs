@@ -11,6 +11,8 @@ const SUSPECT_ONE_IN: usize = 25;
 
 /// In the default space, a cosine that under 1% of same-camera strangers reach.
 const SAME_PERSON: f32 = 0.2;
+/// One that about half of people's own photos reach on public sets. It stands in where nobody has two to compare.
+const OWN_PHOTO: f32 = 0.3;
 
 /// A photo that lies nearer to someone else than to the rest of its own person's photos.
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +46,7 @@ pub fn misfiled(scores: &Scores, people: usize) -> Vec<Outcome> {
     let usual = quantile(&sorted(scores.strangers().map(|outcome| outcome.distance)), 0.75).filter(|_| people > 2);
     let within = 1.0 - SAME_PERSON.max(3.0 * (1.0 - usual.unwrap_or(1.0)));
     let to_own: BTreeMap<usize, f32> = scores.known().filter_map(|one| Some((one.photo, one.own?.1))).collect();
-    let to_most = quantile(&sorted(scores.genuine()), 0.9).unwrap_or(0.0);
+    let to_most = quantile(&sorted(scores.genuine()), 0.9).unwrap_or(1.0 - OWN_PHOTO);
     let is_misfiled = |one: &&Outcome| {
         one.nearest != one.person && one.distance < within.min(to_own.get(&one.photo).copied().unwrap_or(to_most))
     };

@@ -24,7 +24,7 @@ pub use settings::{Distance, FeatureKind, Preset, Recipe, Settings};
 pub use thresholds::Expectation;
 pub use verdict::{Candidate, Reason, Recognition, Sighting, Verification, compare};
 
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::gallery::{Gallery, Photo};
 use crate::linalg::Matrix;
 use crate::space::{Features, Whitening};
@@ -115,7 +115,8 @@ impl Model {
     }
 
     /// Makes the enrolled people those of `gallery` without a refit, which takes moments and serves until the next
-    /// training. In the default space, more than 600 new photos' people have to wait for that.
+    /// training. In the default space, past 600 photos of people with new ones, the new ones wait for that; if someone
+    /// has no others, it is an error, and nothing changes.
     pub fn enrol(&mut self, gallery: &Gallery) -> Result<()> {
         let ids = |photos: &[Photo]| photos.iter().map(|photo| photo.record.id()).collect::<Vec<_>>();
         let (fitted, data) = (BTreeSet::from_iter(ids(self.data.gallery.photos())), &self.data);
@@ -127,7 +128,9 @@ impl Model {
             > MOST_NEW
         {
             enrolled.iter_mut().for_each(|(_, photos)| photos.retain(|photo| fitted.contains(&photo.record.id())));
-            enrolled.retain(|(_, photos)| !photos.is_empty());
+            if enrolled.iter().any(|(_, photos)| photos.is_empty()) {
+                return Err(Code::TooLarge.because(format!("Over {MOST_NEW} new photos need a refit. Train again.")));
+            }
         }
         let before: BTreeMap<_, usize> = self.enrolled.iter().map(|(_, photos)| ids(photos)).zip(0..).collect();
         let kept: Vec<Option<usize>> = enrolled.iter().map(|(_, photos)| before.get(&ids(photos)).copied()).collect();

@@ -99,6 +99,9 @@ fn people_are_enrolled_and_removed_without_a_refit() {
     let name = |person: u64| model.recognize(Some(&face_in(&drawn(person, 9)))).unwrap().person;
     assert_eq!([name(0), name(4), name(9)], [None, Some("p4".into()), Some("p9".into())]);
     assert_eq!(model.verify(None, "p0").unwrap_err().code, Code::UnknownPerson);
+
+    assert_eq!(model.enrol(&drawn_gallery(10..11, MOST_NEW as u64 + 1)).unwrap_err().code, Code::TooLarge);
+    assert_eq!(model.recognize(Some(&face_in(&drawn(9, 9)))).unwrap().person, Some("p9".into()));
 }
 
 #[test]
@@ -147,6 +150,20 @@ fn a_mislabelled_photo_is_doubted() {
     photos[0].person = "p5".into();
     let model = Gallery::of(photos.clone()).unwrap().train(&Settings::default(), &background()).unwrap();
     assert!(model.doubts().unwrap().iter().any(|doubt| doubt.id == photos[0].record.key() && doubt.looks_like == "p0"));
+}
+
+#[test]
+fn someone_captured_under_two_names_is_flagged_and_passes_as_both() {
+    let capture =
+        |name, group: u64| (0..4).map(move |at| photo_of(name, &face_in(&drawn(0, 4 * group + at)), Some(group)));
+    let gallery = Gallery::of(capture("me", 0).chain(capture("a test", 1)).collect()).unwrap();
+    let model = gallery.train(&Settings::default(), &background()).unwrap();
+    assert!(!model.doubts().unwrap().is_empty());
+    for name in ["me", "a test"] {
+        let passes = |person, photo| model.verify(Some(&face_in(&drawn(person, photo))), name).unwrap().accepted;
+        assert!((10..20).all(|photo| passes(0, photo)), "{name}");
+        assert!((50..70).filter(|&person| passes(person, 0)).count() <= 1, "{name}");
+    }
 }
 
 #[test]

@@ -22,11 +22,20 @@ export function stage(photos) {
   staged.push(...photos);
 }
 
+/** Whether the gallery has too many new people for the model to take on before a refit. */
+let isBehind = false;
+
 /** Makes the gallery hold exactly the staged photos, and the model know their people at once. */
 export function arrange() {
   gallery().arrange(staged.splice(0));
-  trained.model.value?.enrol(gallery());
   trained.finder.set();
+  isBehind = false;
+  try {
+    trained.model.value?.enrol(gallery());
+  } catch (error) {
+    isBehind = /** @type {import("eigenfaces").EigenfacesError} */ (error).code === "too-large";
+    if (!isBehind) throw error;
+  }
 }
 
 export const people = () => gallery().people();
@@ -49,16 +58,17 @@ export async function train(settings) {
   retire();
   const model = await gallery().train({ ...settings, threshold: undefined });
   trained.model.set(model);
+  isBehind = false;
   // The pictures are in colour where the photos are, and never standardised.
   const eigenfaces = await gallery().eigenfaces({ ...settings, color: undefined, standardize: false });
   trained.eigenfaces.set(eigenfaces);
   return { doubts: model.doubts(), spectrum: eigenfaces.spectrum() };
 }
 
-/** @param {number | undefined} threshold */
+/** Gives what to expect, unless the model must not answer. @param {number | undefined} threshold */
 export function setThreshold(threshold) {
   trained.model.get().setThreshold(threshold);
-  return trained.model.get().expectation();
+  return isBehind ? undefined : trained.model.get().expectation();
 }
 
 /** @param {Image} image */
