@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { cancelTraining, expectation, isTraining, people, setback } from "./engine.js";
 import { addSample } from "./importing.js";
-import { access, claim, photos } from "./library.js";
+import { access, claim, photos, saving } from "./library.js";
 import { announcement, jobs, notices, tell } from "./notices.js";
 import { Evaluate } from "./views/evaluate.jsx";
 import { Find } from "./views/find.jsx";
@@ -104,6 +104,9 @@ function Content({ view: { View, needsModel } }) {
         <p>
           Your gallery is open in another tab. One tab at a time has it, so that neither overwrites the other's changes.
         </p>
+        {saving.value === "failed" && (
+          <p class="flag">Photos that this tab could not save are still here. Take the gallery back to keep them.</p>
+        )}
         <button type="button" class="primary" onClick={() => claim(true)}>
           Use it here
         </button>

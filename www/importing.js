@@ -92,11 +92,12 @@ export async function readPhotos(files, signal, onProgress, { person, rule, areN
 
 /**
  * Adds what the gallery accepts of these photos, in one change.
- * @param {Photo[]} candidates @param {{ chosen?: boolean, instead?: string }} [how] whether the user chose these very
- * faces, and the id of a photo to take out
+ * @param {Photo[]} candidates @param {{ chosen?: boolean, instead?: string, signal?: AbortSignal }} [how] whether
+ * the user chose these very faces, and the id of a photo to take out
  */
-async function addPhotos(candidates, { chosen = false, instead } = {}) {
+async function addPhotos(candidates, { chosen = false, instead, signal } = {}) {
   const { added, skipped } = await server().admit(photos.peek(), candidates, chosen);
+  signal?.throwIfAborted();
   const known = new Set(photos.peek().map(({ id }) => id));
   const fresh = added.filter(({ id }) => !known.has(id));
   const people = new Set(fresh.map(({ person }) => person));
@@ -124,7 +125,10 @@ export function importFiles(files, person) {
     mark("import", true);
     try {
       const { read, setAside, names } = await readPhotos(files, signal, onProgress, { person, areNew: true });
-      const { added, skipped } = await addPhotos(read.map(({ photo }) => photo));
+      const { added, skipped } = await addPhotos(
+        read.map(({ photo }) => photo),
+        { signal },
+      );
       await new Promise((resolve) => setTimeout(resolve)); // The cards and the report are drawn in separate tasks.
       for (const { index, code, message } of skipped)
         setAside.push({ ...read[index].photo, file: read[index].file, code, message, read: read[index] });
@@ -171,7 +175,7 @@ export const addWhole = (last, files) =>
     });
     await addOrFail(
       read.map(({ photo }) => photo),
-      { chosen: true },
+      { chosen: true, signal },
     );
     report.value = {
       ...last,
@@ -201,6 +205,5 @@ export const addSample = () =>
   runJob(async (signal, onProgress) => {
     onProgress("Fetching the sample faces", 0, 0);
     const { enrolled } = await ask((api) => api.sampleFaces());
-    signal.throwIfAborted();
-    await addOrFail(enrolled);
+    await addOrFail(enrolled, { signal });
   }, "The sample was not added.");

@@ -2,6 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { jobs, tell } from "./notices.js";
 import * as store from "./store.js";
+import { plural } from "./words.js";
 
 /** @import { PhotoRecord as Photo, Settings } from "eigenfaces" */
 /** @typedef {Partial<import("./store.js").Library>} Parts */
@@ -36,6 +37,9 @@ function notSaved(error) {
   tell("storage", { text: NOT_SAVED[/** @type {Error} */ (error).name] ?? NOT_SAVED.other, isProblem: true });
 }
 
+/** The photos as this tab last read or saved them. @type {Photo[]} */
+let safe = [];
+
 /** Saves until what is stored is what is shown. */
 async function save() {
   if (saving.peek() === "saving" || access.peek() !== "open") return;
@@ -46,6 +50,7 @@ async function save() {
     while (saved?.photos !== photos.peek() || saved.settings !== settings.peek()) {
       saved = { photos: photos.peek(), settings: settings.peek() };
       await store.write(saved);
+      safe = saved.photos;
     }
     saving.value = "saved";
     tell("storage");
@@ -103,11 +108,18 @@ export function setSettings(next) {
 }
 
 async function open() {
+  /** @type {Photo[]} */
+  let unsaved = [];
   try {
     const stored = await store.read();
+    // Another tab may have taken the gallery before these could be saved.
+    const known = new Set([...safe, ...stored.photos].map(({ id }) => id));
+    unsaved = photos.peek().filter(({ id }) => !known.has(id));
+    safe = stored.photos;
     batch(() => {
       [photos.value, settings.value, history.value, saving.value] = [stored.photos, stored.settings, [], "saved"];
       tell("change");
+      tell("storage");
     });
   } catch (error) {
     notSaved(error);
@@ -119,6 +131,8 @@ async function open() {
       isProblem: true,
     });
   access.value = "open";
+  if (unsaved.length > 0)
+    change([...safe, ...unsaved], `Brought back ${plural(unsaved.length, "photo")} that had not been saved.`);
 }
 
 /** @type {AbortController | undefined} */

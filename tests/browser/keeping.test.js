@@ -20,6 +20,15 @@ async function anotherTab({ page }) {
   return userOf(tab);
 }
 
+const cancelNextTraining = ({ page }) =>
+  page.evaluate(() => {
+    new MutationObserver((_, observer) => {
+      const cancel = document.querySelector('[aria-label="Cancel training"]');
+      cancel?.click();
+      if (cancel) observer.disconnect();
+    }).observe(document.body, { subtree: true, childList: true });
+  });
+
 const storedRecords = ({ page }) =>
   page.evaluate(
     () =>
@@ -154,6 +163,52 @@ test("two tabs take turns, and neither loses the other's change", async (t) => {
   await first.trained("3 people, 7 photos");
 });
 
+test("photos that were not saved when another tab took over come back", async (t) => {
+  const first = await withGallery(t);
+  await first.page.evaluate(() => {
+    window.put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  await first.drop(folderOf(files([33], [1, 2])));
+  await first.sees("storage is full");
+  const second = await anotherTab(first);
+  await second.click("Use it here");
+  await first.sees("Take the gallery back");
+  await second.click("Remove s31");
+  await second.trained("1 person, 3 photos");
+  await second.saved();
+  await first.page.evaluate(() => void Object.assign(IDBObjectStore.prototype, { put: window.put }));
+  await first.click("Use it here");
+  await first.sees("Brought back 2 photos");
+  await first.saved();
+  await first.page.reload();
+  await first.page.bringToFront();
+  await second.page.close();
+  await first.trained("2 people, 5 photos");
+});
+
+test("a model that cannot take on so many new people gives no verdict", async (t) => {
+  const user = await withGallery(t);
+  await cancelNextTraining(user);
+  // Copies with a comment each, so that their bytes differ.
+  const many = files(range(1, 30), range(1, 7)).flatMap(({ path, bytes }) =>
+    range(1, 3).map((copy) => ({
+      path: `${path}${copy}.pgm`,
+      bytes: Buffer.concat([Buffer.from(`P5\n#${copy}`), bytes.subarray(2)]),
+    })),
+  );
+  await user.drop(folderOf(many));
+  await user.sees("Training was cancelled");
+  await user.go("Recognize");
+  await user.sees("This view needs a trained recognizer");
+  await user.click("Train again");
+  await user.trained("32 people");
+  await user.drop(`${ORL}/s12/9.pgm`);
+  await user.verdict("s12");
+});
+
 test("a crashed worker is told of and replaced", async (t) => {
   const user = await withGallery(t);
   for (const worker of user.page.workers()) {
@@ -176,13 +231,7 @@ test("a crashed worker is told of and replaced", async (t) => {
 
 test("after a cancelled training the last model answers, and knows the newcomer", async (t) => {
   const user = await withGallery(t);
-  await user.page.evaluate(() => {
-    new MutationObserver((_, observer) => {
-      const cancel = document.querySelector('[aria-label="Cancel training"]');
-      cancel?.click();
-      if (cancel) observer.disconnect();
-    }).observe(document.body, { subtree: true, childList: true });
-  });
+  await cancelNextTraining(user);
   await user.drop(folderOf(files([34], [1, 2, 3])));
   await user.sees("Training was cancelled. Your gallery is whole");
   await user.go("Recognize");

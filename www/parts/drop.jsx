@@ -2,6 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { pick, transferred } from "../files.js";
 import { openGalleryFile } from "../importing.js";
+import { access } from "../library.js";
 import { runJob, tell } from "../notices.js";
 
 /** @typedef {(files: import("../files.js").Dropped[]) => void} OnFiles */
@@ -11,7 +12,8 @@ const zones = [];
 
 /** A gallery file opens wherever it comes in. @param {import("../files.js").Dropped[]} files @param {OnFiles | undefined} onFiles */
 function handOn(files, onFiles) {
-  if (files.length === 1 && files[0].path.endsWith(".faces")) {
+  if (access.peek() !== "open") tell("error", { text: "This tab does not have the gallery, so it takes no files." });
+  else if (files.length === 1 && files[0].path.endsWith(".faces")) {
     location.hash = "#/people";
     openGalleryFile(files);
   } else if (onFiles) onFiles(files);
