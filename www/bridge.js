@@ -116,10 +116,11 @@ export function aside(call) {
  * Calls `work` for every index under `count`, on fresh workers that end with it, which returns their memory.
  * A worker that crashes is replaced for the next index.
  * @param {number} count @param {AbortSignal} signal @param {(helper: Helper, index: number) => Promise<void>} work
+ * @param {number} [mostWorkers]
  */
-export async function onPool(count, signal, work) {
+export async function onPool(count, signal, work, mostWorkers = count) {
   signal.throwIfAborted();
-  const helpers = Array.from({ length: Math.min(POOL_SIZE, count) }, () => new Helper());
+  const helpers = Array.from({ length: Math.min(POOL_SIZE, count, mostWorkers) }, () => new Helper());
   let next = 0;
   const end = () => {
     next = count;

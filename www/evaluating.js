@@ -13,6 +13,8 @@ import { PRESETS } from "./words.js";
 export const evaluation = signal(/** @type {Evaluation | undefined} */ (undefined));
 export const isEvaluating = signal(false);
 const REPORT_EVERY_MS = 600;
+/** Every worker holds all the photos' features, about 200 kB each with its fit. Together they hold at most this many. */
+const MOST_PHOTOS_HELD = 10_000;
 
 /** The presets in order, and then the user's own settings if they are none of those. @returns {Settings[]} */
 const contenders = () => [
@@ -42,7 +44,8 @@ export async function evaluate(how, testFiles) {
     const arrived = [];
     let [done, reportedAt] = [0, 0];
     onProgress("Evaluating", 0, jobs);
-    await onPool(jobs, signal, async (helper, job) => {
+    /** @param {import("./bridge.js").Helper} helper @param {number} job */
+    const work = async (helper, job) => {
       if (!planned.has(helper)) {
         const plan = await helper.withGallery(gallery, (api) => stage(api, test).then(() => api.plan(options)));
         planned.set(helper, plan);
@@ -55,7 +58,8 @@ export async function evaluate(how, testFiles) {
       const report = await reporter.run((api) => api.report(arrived.splice(0)));
       evaluation.value = { report, gallery, test, setAside: [...unread, ...skipped] };
       reportedAt = performance.now();
-    });
+    };
+    await onPool(jobs, signal, work, Math.max(1, Math.floor(MOST_PHOTOS_HELD / (gallery.length + test.length))));
   }, "The evaluation was cancelled.");
   isEvaluating.value = false;
 }

@@ -31,6 +31,12 @@ function show(next) {
   [probes.value, selected.value] = [next, 0];
 }
 
+/** Only a group's picture is shown, so the others' are let go. @param {string} label @param {Scene} scene @returns {Probe[]} */
+const probesOf = (label, scene) =>
+  scene.faces.length > 1
+    ? scene.faces.map((face, at) => ({ label: `${label}, face ${at + 1}`, face, scene }))
+    : [scene.faces.length === 1 ? { label, face: scene.faces[0] } : { label, problem: REASONS["no-face"][1] }];
+
 /** @param {import("../files.js").Dropped[]} dropped */
 const readProbes = (dropped) =>
   runJob(async (signal, onProgress) => {
@@ -39,17 +45,11 @@ const readProbes = (dropped) =>
     );
     const files = dropped.filter((_, index) => !strays.has(index) || strays.size === dropped.length);
     const side = files.length > 100 ? 160 : files.length > 10 ? 400 : 1000;
-    const scenes = await readAll(files, signal, onProgress, (api, file, path) => api.readScene(file, path, side));
+    const read = await readAll(files, signal, onProgress, async (api, file, path) =>
+      probesOf(path, await api.readScene(file, path, side)),
+    );
     show(
-      scenes.flatMap((scene, index) => {
-        const label = files[index].path;
-        if (scene instanceof Error || scene.faces.length === 0)
-          return [{ label, problem: scene instanceof Error ? scene.message : REASONS["no-face"][1] }];
-        return scene.faces.map(
-          (face, at) =>
-            /** @type {Probe} */ ({ label: scene.faces.length > 1 ? `${label}, face ${at + 1}` : label, face, scene }),
-        );
-      }),
+      read.flatMap((own, index) => (own instanceof Error ? { label: files[index].path, problem: own.message } : own)),
     );
   }, "Recognition was cancelled.");
 
@@ -170,7 +170,7 @@ function Results({ all }) {
   });
   return (
     <>
-      {probe.scene && marks.length > 1 && (
+      {probe.scene && (
         <div class="scene">
           <Picture picture={probe.scene.preview} label="The photo" class="whole" />
           <Marks marks={marks} width={probe.scene.width} height={probe.scene.height} />
