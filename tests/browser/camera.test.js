@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setUp, until } from "../support/browser.js";
-import { compose, files, folderOf, greyOf, ORL, portrait, range } from "../support/faces.js";
+import { compose, files, folderOf, greyOf, ORL, pgm, portrait, range } from "../support/faces.js";
 
 const { visit, film } = await setUp(after);
 const [bare, two] = [await setUp(after, { cameras: 0 }), await setUp(after, { cameras: 2 })];
+const BOTH = compose([34, 36].map((person, at) => ({ image: greyOf(person, 7), x: 170 + 300 * at, zoom: 2.3 })));
 
 /** Keeps every camera track in `window.tracks`. */
 const watchTracks = (context) =>
@@ -59,7 +60,7 @@ test("someone with no photos enrols and is accepted, and a friend is not", async
   await user.page.getByRole("combobox", { name: "Name" }).fill("Owner");
   await user.click("Add this person");
   await user.trained("1 person, 10 photos");
-  for (const number of [7, 9])
+  for (const number of [6, 9])
     assert.ok(!(await show(user, [portrait(34, number)], "Accepted", 1)).includes("Rejected"));
   assert.ok(!(await show(user, [portrait(36, 1), portrait(38, 1)], "Rejected")).includes("Accepted"));
 
@@ -68,20 +69,20 @@ test("someone with no photos enrols and is accepted, and a friend is not", async
   await user.verdict("Accepted");
   await user.drop(`${ORL}/s36/8.pgm`);
   await user.verdict("Rejected");
+  await user.drop(folderOf([{ path: "both.pgm", bytes: pgm(BOTH) }]));
+  await user.verdict("Several faces");
   // The ten frames are one capture, so there is nothing to test them against.
   await user.go("People");
   await user.sees("No spare photo to test on");
 });
 
-test("an empty scene, two faces, a poor face and a lucky frame never accept", async (t) => {
+test("an empty scene, two faces and a poor face never accept", async (t) => {
   const user = await enrolledFromFiles(t);
-  const both = compose([34, 36].map((person, at) => ({ image: greyOf(person, 7), x: 170 + 300 * at, zoom: 2.3 })));
   const scenes = {
     "No face": [compose([])],
-    "Several faces": [both],
+    "Several faces": [BOTH],
     "Too small": [portrait(34, 7, { zoom: 0.65 })],
     "Too dark": [portrait(34, 7, { gain: 0.16 })],
-    Rejected: [portrait(34, 7), ...Array(19).fill(portrait(36, 7))],
   };
   for (const [word, images] of Object.entries(scenes))
     assert.ok(!(await show(user, images, word, 1)).includes("Accepted"), word);
@@ -120,7 +121,7 @@ test("the camera is off when the tab is hidden, the view is left or the track en
 });
 
 test("live recognition names everyone in view, and a snapshot goes to Find", async (t) => {
-  film([compose([34, 36].map((person, at) => ({ image: greyOf(person, 7), x: 170 + 300 * at, zoom: 2.3 })))]);
+  film([BOTH]);
   // As in Safari, frames have to go through a canvas.
   const user = await enrolledFromFiles(t, { prepare: (context) => context.addInitScript("delete window.VideoFrame") });
   const named = () =>

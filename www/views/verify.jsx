@@ -17,11 +17,13 @@ import { Enrol } from "./enrol.jsx";
 
 /** @import { FaceRecord, Verification } from "eigenfaces" */
 /** @import { OnFiles } from "../parts/drop.jsx" */
-/** The face of a photo: undefined before any, and null if it shows none. @typedef {FaceRecord | null | undefined} Shown */
+/** The face of a photo: undefined before any, and null if it shows none. @typedef {FaceRecord & { faces?: number } | null | undefined} Shown */
 
 const claimed = signal("");
 /** @type {Verification} */
 const NO_FACE = { accepted: false, distance: null, threshold: 0, reason: "no-face" };
+/** @type {Verification} */
+const SEVERAL_FACES = { ...NO_FACE, reason: "several-faces" };
 
 /** @returns {[Shown, OnFiles, (face: FaceRecord) => void]} */
 function useDroppedFace() {
@@ -125,7 +127,7 @@ function ByPhoto({ person, dropped: [face, onFiles, setFace] }) {
       <DropZone title="Drop or paste a photo" takes="file" isLarge first={samples} onFiles={onFiles} />
       <Outcome
         person={person}
-        verification={face === null ? NO_FACE : current}
+        verification={face === null ? NO_FACE : (face?.faces ?? 1) > 1 ? SEVERAL_FACES : current}
         waiting="Give it a photo."
         caption={face ? fileName(face.path) : "The photo"}
       >
