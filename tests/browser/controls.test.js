@@ -111,7 +111,8 @@ test("any face can be chosen for the mixer, the map and a tour", async (t) => {
   await chooseFromGallery("Find a photo");
   await user.page.getByRole("button", { name: "s33 selected" }).waitFor();
   const map = async () => (await user.download("Map as PNG")).bytes;
-  const before = await map();
+  let before = Buffer.of();
+  for (let now = await map(); !before.equals(now); now = await map()) before = now;
   await type(user, "Across", 5);
   await until(async () => !before.equals(await map()), "the map is redrawn");
 

@@ -56,6 +56,7 @@ test("a morph plays, scrubs, warps, tours and exports, and holds still for reduc
       .nth(index)
       .evaluate((canvas) => canvas.toDataURL());
   await user.button("Play").waitFor();
+  await until(async () => (await stop(0)) !== (await stop(1)), "the two faces are drawn");
   for (const end of [1, 0]) {
     await slider(user, "Position").fill(`${end}`);
     await until(async () => (await user.picture("The morph")) === (await stop(end)), `t = ${end} is that face`);

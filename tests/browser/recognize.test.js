@@ -92,11 +92,12 @@ test("people can be renamed, merged and removed, and each step undone", async (t
   await user.click("Remove s33");
   await user.trained("1 person, 5 photos");
   for (const _ of range(1, 4)) await user.click("Undo last change");
-  await user.trained("3 people, 9 photos");
-  assert.deepEqual(await user.names(), ["s31", "s32", "s33"]);
   await user.sees("Undone: Renamed s31 to Ada.");
   await user.click("Redo");
   await until(async () => `${await user.names()}` === "Ada,s32,s33", "the renaming is back");
+  await user.click("Undo last change");
+  await until(async () => `${await user.names()}` === "s31,s32,s33", "the first names are back");
+  await user.trained("3 people, 9 photos");
 });
 
 test("the import report switches names, picks another face, and takes a whole image", async (t) => {
