@@ -189,13 +189,13 @@ test("photos that were not saved when another tab took over come back", async (t
   await first.trained("2 people, 5 photos");
 });
 
-test("a model that cannot take on so many new people gives no verdict", async (t) => {
+test("a model that cannot take on so many new people gives no verdict, and then they can be searched", async (t) => {
   const user = await withGallery(t);
   await cancelNextTraining(user);
   // Copies with a comment each, so that their bytes differ.
   const many = files(range(1, 30), range(1, 7)).flatMap(({ path, bytes }) =>
     range(1, 3).map((copy) => ({
-      path: `${path}${copy}.pgm`,
+      path: `${path.replace(/\W/g, " ")} ${copy}/photo.pgm`,
       bytes: Buffer.concat([Buffer.from(`P5\n#${copy}`), bytes.subarray(2)]),
     })),
   );
@@ -204,9 +204,12 @@ test("a model that cannot take on so many new people gives no verdict", async (t
   await user.go("Recognize");
   await user.sees("This view needs a trained recognizer");
   await user.click("Train again");
-  await user.trained("32 people");
-  await user.drop(`${ORL}/s12/9.pgm`);
-  await user.verdict("s12");
+  await user.trained("632 people");
+  await user.go("Verify");
+  const claim = user.page.getByLabel("I claim to be");
+  assert.equal(await claim.locator("option").count(), 300);
+  await user.page.getByLabel("Find among 632 people").fill("S32");
+  await until(async () => (await claim.inputValue()) === "s32", "the search has chosen them");
 });
 
 test("a crashed worker is told of and replaced", async (t) => {

@@ -15,8 +15,34 @@ import { Crop } from "./picture.jsx";
 /** `name` if it is someone's, or else the first person's. @param {string} name */
 export const somebody = (name) => (photosOf.value.has(name) ? name : (people.value[0]?.name ?? ""));
 
-/** @param {{ label: string, value: string, onChange: (name: string) => void }} props */
-export const PersonSelect = (props) => <Select {...props} options={people.value.map(({ name }) => [name, name])} />;
+/** A longer list would hold up the page, and nobody would scroll through it. */
+const MOST_LISTED = 300;
+
+/** The names that hold this text, in any case. @param {string} text */
+export const namesLike = (text) =>
+  people.value.map(({ name }) => name).filter((name) => name.toLowerCase().includes(text.toLowerCase()));
+
+/** Among many people, a search narrows the list. @param {{ label: string, value: string, onChange: (name: string) => void }} props */
+export function PersonSelect({ label, value, onChange }) {
+  const [filter, setFilter] = useState("");
+  const isLong = people.value.length > MOST_LISTED;
+  const names = new Set([...namesLike(isLong ? filter : "").slice(0, MOST_LISTED), value]);
+  const search = (/** @type {string} */ text) => {
+    setFilter(text);
+    onChange(namesLike(text)[0] ?? value);
+  };
+  return (
+    <>
+      {isLong && (
+        <label class="field">
+          Find among {people.value.length.toLocaleString("en")} people
+          <input type="search" value={filter} onInput={(event) => search(event.currentTarget.value)} />
+        </label>
+      )}
+      <Select label={label} value={value} options={[...names].map((name) => [name, name])} onChange={onChange} />
+    </>
+  );
+}
 
 /**
  * Asks for a name, new or known, and hands it over as the gallery spells it.
@@ -31,7 +57,6 @@ export function NameForm({ label, initial = "", action, disabled, onName }) {
       .then(onName)
       .catch(complain);
   };
-  const matches = people.value.filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase())).slice(0, 50);
   return (
     <form class="row fields" onSubmit={submit}>
       <label class="field grow">
@@ -46,9 +71,11 @@ export function NameForm({ label, initial = "", action, disabled, onName }) {
         />
       </label>
       <datalist id={list}>
-        {matches.map(({ name }) => (
-          <option key={name} value={name} />
-        ))}
+        {namesLike(typed)
+          .slice(0, 50)
+          .map((name) => (
+            <option key={name} value={name} />
+          ))}
       </datalist>
       <button type="submit" class="primary" disabled={disabled || !typed.trim()}>
         {action(photosOf.value.has(typed.trim()), typed.trim())}

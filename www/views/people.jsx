@@ -1,8 +1,9 @@
 // People: the way in, and a card a person.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { ask, expectation, people, trained } from "../engine.js";
+import { ask, expectation, trained } from "../engine.js";
 import { addSample, importFiles, offered, report } from "../importing.js";
 import { history, photos, photosOf } from "../library.js";
+import { namesLike } from "../parts/choosing.jsx";
 import { DropZone } from "../parts/drop.jsx";
 import { useAnswer, useWidth } from "../parts/hooks.js";
 import { CropRow, Picture } from "../parts/picture.jsx";
@@ -115,9 +116,7 @@ export function People() {
   const [enrolling, setEnrolling] = useState(/** @type {string | undefined} */ (undefined));
   const [filter, setFilter] = useState("");
   const isEmpty = photos.value.length === 0;
-  const names = people.value
-    .map(({ name }) => name)
-    .filter((name) => photosOf.value.has(name) && name.toLowerCase().includes(filter.toLowerCase()));
+  const names = namesLike(filter).filter((name) => photosOf.value.has(name));
   return (
     <>
       {isEmpty && (
