@@ -17,9 +17,14 @@ const POOL_SIZE = Math.min(navigator.hardwareConcurrency || 2, 4);
 /** An error whose name is its code, as those from a worker are. @param {string} name @param {string} message */
 export const failure = (name, message) => Object.assign(new Error(message), { name });
 
-/** Sends photos in parts, for the next call that takes them. @param {Api} api @param {Parameters<Api["stage"]>[0]} photos */
-export async function stage(api, photos) {
-  for (let at = 0; at < photos.length; at += PART) await api.stage(photos.slice(at, at + PART));
+/**
+ * Sends photos in parts, for the next call that takes them.
+ * @param {Api} api @param {Photo[]} photos @param {Set<string>} [held] the ids whose records need not be sent
+ */
+export async function stage(api, photos, held) {
+  const entry = (/** @type {Photo} */ { id, person, record }) =>
+    held?.has(id) ? { id, person } : { id, person, record };
+  for (let at = 0; at < photos.length; at += PART) await api.stage(photos.slice(at, at + PART).map(entry));
 }
 
 /** Marks a frame to be moved to the worker: thirty copies a second would pile up as garbage. @param {ImageData} frame */
@@ -73,10 +78,8 @@ export class Helper {
    * @template T @param {Photo[]} photos @param {(api: Api) => Promise<T>} call
    */
   withGallery(photos, call) {
-    const entries = () =>
-      photos.map(({ id, person, record }) => (this.#held.has(id) ? { id, person } : { id, person, record }));
     const sequence = async (/** @type {Api} */ api) => {
-      await stage(api, entries());
+      await stage(api, photos, this.#held);
       this.#held = new Set(); // If arranging fails halfway, nothing is sure to be there.
       await api.arrange();
       this.#held = new Set(photos.map(({ id }) => id));
@@ -90,10 +93,7 @@ export class Helper {
   /** What a gallery of `photos` accepts of the `candidates`. @param {Photo[]} photos @param {Photo[]} candidates @param {boolean} chosen */
   admit(photos, candidates, chosen) {
     return this.withGallery(photos, async (api) => {
-      await stage(
-        api,
-        candidates.map(({ person, record }) => ({ id: "", person, record })),
-      );
+      await stage(api, candidates);
       const { skipped } = await api.insert(chosen);
       const refused = new Set(skipped.map(({ index }) => index));
       const added = candidates.filter((_, index) => !refused.has(index));

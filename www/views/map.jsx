@@ -70,11 +70,12 @@ export function FaceMap({ space }) {
     drawGround(context, points, [width, height], origin, axes);
     // One face to a cell keeps any gallery legible. The marked ones go last, and so on top.
     const cells = new Map(
-      points.map(([x, y], photo) => [`${Math.round(x / FACE_WIDTH)} ${Math.round(y / FACE_HEIGHT)}`, photo]),
+      points.map(([x, y], photo) => [Math.round(x / FACE_WIDTH) * height + Math.round(y / FACE_HEIGHT), photo]),
     );
     const marked = points.length > 0 && neighbours ? [...neighbours.map(({ photo }) => photo), chosen] : [];
     let isCurrent = true;
     const draw = async () => {
+      await new Promise((resolve) => setTimeout(resolve)); // The dots and the faces are drawn in separate tasks.
       const crops = [...cells.values(), ...marked].map((photo) => ({ photo, crop: cropOf(photos[photo]) }));
       for (const [at, { photo, crop }] of crops.entries()) {
         const [picture, isMarked] = [await crop, at >= cells.size];

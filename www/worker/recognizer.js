@@ -41,7 +41,11 @@ export function arrange() {
 export const people = () => gallery().people();
 
 /** @param {boolean} chosen */
-export const insert = (chosen) => gallery().insert(staged.splice(0), chosen);
+export const insert = (chosen) =>
+  gallery().insert(
+    staged.splice(0).map(({ person, record }) => ({ person, record })),
+    chosen,
+  );
 
 export const save = () => new Blob([gallery().save()]);
 
