@@ -1,13 +1,14 @@
 //! Thresholds, from faces that the space was not fitted to: refit without some people and some photos, and score those.
 
 use super::dataset::{Dataset, ENOUGH_PEOPLE};
-use super::doubts::{Doubt, misfiled, suspects};
+use super::doubts::{Doubt, misfiled, strangers_bound, suspects};
 use super::matcher::Matcher;
 use super::roster::Comparison;
 use super::settings::Distance;
 use crate::error::Result;
 use crate::scores::{Outcome, Scores, Split, calibration_splits, mean_and_deviation, quantile, sorted};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 /// Past this many photos, one round gives scores enough. A space with components takes at most two from 200.
 const ONE_ROUND_FROM: usize = 1200;
@@ -21,7 +22,7 @@ const MOST_PROBES: usize = 1000;
 pub enum Basis {
     /// The gallery's own people, each held out in turn as a stranger.
     HeldOut,
-    /// Too few people: a value measured on public sets, tightened by the people that there are.
+    /// Too few people, or most of them under two names: a value measured on public sets, tightened by the people that there are.
     PublicSets,
     /// Too few people: the background faces as strangers, tightened by the people that there are.
     Background,
@@ -106,15 +107,22 @@ impl Calibration {
     fn of(data: &Dataset, whole: &Matcher, by: Comparison, all: Scores, suspects: &[Outcome]) -> Self {
         let (recipe, people) = (data.extractor.recipe, data.people.len());
         // One wrong name would pass for a stranger who matches, and push the thresholds under everyone's own photos.
-        let misfiled = if recipe.is_whitened() { misfiled(&all, people) } else { Vec::new() };
+        let bound = recipe.is_whitened().then(|| strangers_bound(&all, people));
+        let misfiled = bound.map_or(Vec::new(), |bound| misfiled(&all, bound));
+        // Where names are wrong, some go unnoticed. They may tighten it to what is safe for a lone photo, and no more.
+        let floor = bound.filter(|_| !misfiled.is_empty()).map(|bound| bound.min(public_threshold(1.0, 1.0)));
         let scores = all.without(&misfiled);
-        let basis = match (people >= ENOUGH_PEOPLE && scores.strangers().next().is_some(), recipe.is_whitened()) {
+        let [before, left] =
+            [&all, &scores].map(|scores| BTreeSet::from_iter(scores.strangers().map(|one| one.person)).len());
+        let basis = match (people >= ENOUGH_PEOPLE && 4 * left > before, recipe.is_whitened()) {
             (true, _) => Basis::HeldOut,
             (false, true) => Basis::PublicSets,
             (false, false) => Basis::Background,
         };
         let [naming, verifying] = match basis {
             Basis::HeldOut => from_own_people(&scores, people, !recipe.is_whitened()).map(|own| own.unwrap_or(0.0)),
+            // Most people are here twice, which leaves too few strangers, and no limits of their own to fall back on.
+            Basis::PublicSets if people >= ENOUGH_PEOPLE => [floor.unwrap_or(public_threshold(1.0, 1.0)); 2],
             // These few strangers only ever tighten each person's `public_threshold`.
             Basis::PublicSets => {
                 [quantile(&sorted(scores.strangers().map(|outcome| outcome.distance)), 0.05).unwrap_or(1.0); 2]
@@ -132,7 +140,8 @@ impl Calibration {
                 from_own_people(&scores, people, true)
                     .map(|own| limits.into_iter().chain([own]).flatten().reduce(f32::min).unwrap_or(0.0))
             }
-        };
+        }
+        .map(|threshold| threshold.max(floor.unwrap_or(0.0)));
 
         let ceiling = if basis == Basis::PublicSets { public_threshold(0.5, 1.0) } else { f32::MAX };
         let doubts = Doubt::among(all.known().chain(suspects).chain(&misfiled), data, naming.min(ceiling));

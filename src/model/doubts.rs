@@ -4,14 +4,13 @@ use super::dataset::Dataset;
 use super::matcher::Matcher;
 use crate::scores::{Outcome, Scores, quantile, sorted};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// One photo in this many may be a suspect. Holding more out would change what the thresholds rest on.
 const SUSPECT_ONE_IN: usize = 25;
 
-/// In the default space, a cosine that under 1% of same-camera strangers reach.
-const SAME_PERSON: f32 = 0.2;
-/// One that about half of people's own photos reach on public sets. It stands in where nobody has two to compare.
+/// In the default space, a cosine that about half of people's own photos reach on public sets. It stands in where nobody
+/// has two to compare.
 const OWN_PHOTO: f32 = 0.3;
 
 /// A photo that lies nearer to someone else than to the rest of its own person's photos.
@@ -30,21 +29,34 @@ impl Doubt {
     pub(super) fn among<'a>(outcomes: impl Iterator<Item = &'a Outcome>, data: &Dataset, threshold: f32) -> Vec<Self> {
         let mistaken = outcomes.filter(|outcome| outcome.named(threshold).is_some_and(|name| name != outcome.person));
         let mistaken: BTreeMap<usize, usize> = mistaken.map(|outcome| (outcome.photo, outcome.nearest)).collect();
+        // Where two people look like each other, it is the one with fewer photos who is astray.
+        let pairs = BTreeSet::from_iter(mistaken.iter().map(|(&photo, &other)| (data.labels[photo], other)));
+        let mut sizes = vec![0; data.people.len()];
+        data.labels.iter().for_each(|&person| sizes[person] += 1);
+        let is_astray = |&(photo, other): &(usize, usize)| {
+            sizes[other] >= sizes[data.labels[photo]] || !pairs.contains(&(other, data.labels[photo]))
+        };
         let doubt = |(photo, other): (usize, usize)| Self {
             id: data.gallery.photos()[photo].record.key(),
             looks_like: data.people[other].clone(),
         };
-        mistaken.into_iter().map(doubt).collect()
+        mistaken.into_iter().filter(is_astray).map(doubt).collect()
     }
 }
 
-/// In the default space, the outcomes that a wrong name explains better than a likeness does: the photo lies far
-/// nearer to someone else than strangers do, and nearer than to its own person, or if it has none to compare with,
-/// as near as people's own photos lie.
-pub fn misfiled(scores: &Scores, people: usize) -> Vec<Outcome> {
-    // Where faces are poor, all strangers are near. Two people may be one, and then give no measure of that.
-    let usual = quantile(&sorted(scores.strangers().map(|outcome| outcome.distance)), 0.75).filter(|_| people > 2);
-    let within = 1.0 - SAME_PERSON.max(3.0 * (1.0 - usual.unwrap_or(1.0)));
+/// In the default space, the distance that strangers hardly come within. The nearest people cannot tell it, since
+/// they may all be the photos' own under other names.
+pub fn strangers_bound(scores: &Scores, people: usize) -> f32 {
+    // Where faces are poor, everyone is near. Two people may be one, so they get a cautious guess instead.
+    let usual = quantile(&sorted(scores.impostors()), 0.5).filter(|_| people > 2).map_or(0.04, |median| 1.0 - median);
+    // The more people, the nearer the nearest.
+    1.0 - (0.11 + 0.01 * (people as f32).ln() + 2.0 * usual.max(0.0))
+}
+
+/// In the default space, the outcomes that a wrong name explains better than a likeness does: the photo lies
+/// `within` the strangers' bound of someone else, and nearer than to its own person, or if it has none to
+/// compare with, as near as people's own photos lie.
+pub fn misfiled(scores: &Scores, within: f32) -> Vec<Outcome> {
     let to_own: BTreeMap<usize, f32> = scores.known().filter_map(|one| Some((one.photo, one.own?.1))).collect();
     let to_most = quantile(&sorted(scores.genuine()), 0.9).unwrap_or(1.0 - OWN_PHOTO);
     let is_misfiled = |one: &&Outcome| {

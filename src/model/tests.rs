@@ -167,6 +167,23 @@ fn someone_captured_under_two_names_is_flagged_and_passes_as_both() {
 }
 
 #[test]
+fn many_wrong_names_neither_shut_everyone_out_nor_let_strangers_in() {
+    for (people, is_one_card) in [(3, false), (6, false), (3, true), (9, true)] {
+        let astray = (0..2 * people).map(|at| {
+            let name = if is_one_card { "holiday".into() } else { format!("p{} on holiday", at / 2) };
+            photo_of(&name, &face_in(&drawn(at / 2, 7 + at % 2)), None)
+        });
+        let gallery = Gallery::of(drawn_gallery(0..people, 4).photos().iter().cloned().chain(astray).collect());
+        let model = gallery.unwrap().train(&Settings::default(), &background()).unwrap();
+        let is_named = |person, photo| model.recognize(Some(&face_in(&drawn(person, photo)))).unwrap().person.is_some();
+        assert!((10..20).filter(|&photo| is_named(2, photo)).count() >= 8, "{people} {is_one_card}");
+        assert!((50..70).filter(|&person| is_named(person, 0)).count() <= 1, "{people} {is_one_card}");
+        assert!(model.doubts().unwrap().len() >= people as usize);
+        assert!(is_one_card || model.doubts().unwrap().iter().all(|doubt| !doubt.looks_like.contains("holiday")));
+    }
+}
+
+#[test]
 fn one_wrong_name_does_not_cost_everyone_else_theirs() {
     for (people, wrong_name) in [(3, "p1"), (3, "Unnamed"), (9, "p1"), (9, "Unnamed")] {
         let astray = photo_of(wrong_name, &face_in(&drawn(0, 7)), None);

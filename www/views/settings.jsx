@@ -1,7 +1,7 @@
 // Every setting of the API, and what the threshold is expected to do.
 import { aside } from "../bridge.js";
-import { expectation } from "../engine.js";
-import { isDefault, setSettings, settings } from "../library.js";
+import { expectation, trained } from "../engine.js";
+import { isAdjusted, isDefault, setSettings, settings } from "../library.js";
 import { Check, Choice, NumberField, Select, Slider } from "../parts/controls.jsx";
 import { useAnswer } from "../parts/hooks.js";
 import { counted, DISTANCES, figure, PRESETS, plural } from "../words.js";
@@ -13,7 +13,7 @@ const BASES = {
   "held-out":
     "That rests on your own photos, each scored by a model trained without it. Another camera or light can do worse.",
   "public-sets":
-    "With under eight people, the threshold rests on public test sets instead. There, under 1% of same-camera impostors passed, and about nine in ten owners with three photos.",
+    "With under eight clearly different people, the threshold rests on public test sets instead. There, under 1% of same-camera impostors passed, and about nine in ten owners with three photos.",
   background:
     "With under eight people, the threshold rests on the sample faces as strangers. People at your own camera will pass more often; the default settings are safer.",
 };
@@ -33,6 +33,7 @@ export function Expectations({ expected: { strangersNamed, knownMissed, basis, a
     : isDefault(settings.value)
       ? "Add more photos of each person, large, sharp and facing the camera."
       : "The Default preset usually does far better.";
+  const doubted = isDefault(settings.value) && !isOwn ? (trained.value?.doubts.length ?? 0) : 0;
   return (
     <div>
       <dl class="rates">
@@ -52,8 +53,14 @@ export function Expectations({ expected: { strangersNamed, knownMissed, basis, a
         {!isOwn &&
           basis === "held-out" &&
           apart > 0 &&
-          ` To be safe, the threshold is stricter for ${plural(apart, "person", "people")} whose photos seem to come from a camera of their own.`}
+          ` To be safe, the threshold is stricter for ${plural(apart, "person", "people")} whose photos have a size that few others share, as if from another camera.`}
       </p>
+      {doubted > 0 && 10 * strangersNamed.count > strangersNamed.of && (
+        <p class="flag">
+          Wrong names raise these rates, and {plural(doubted, "photo")} may have one. In People, open the cards that say
+          “to check”.
+        </p>
+      )}
       {knownMissed.of >= 10 && 2 * knownMissed.count > knownMissed.of && (
         <p class="flag">It misses most known faces. {advice}</p>
       )}
@@ -144,7 +151,11 @@ export function SettingsPanel() {
             </button>
           )}
         </div>
-        <p class="note">{ABOUT[full.preset ?? "default"]}</p>
+        <p class="note">
+          {isAdjusted(settings.value)
+            ? "These settings differ from the preset. The rates below show how they do."
+            : ABOUT[full.preset ?? "default"]}
+        </p>
         <div class="row fields">
           <Select
             label="Features"
