@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { aside, failure, Helper, onPool } from "./bridge.js";
 import { ask, server } from "./engine.js";
-import { change, history, photos } from "./library.js";
+import { change, history, photos, photosOf } from "./library.js";
 import { runJob } from "./notices.js";
 import { mark } from "./store.js";
 import { plural } from "./words.js";
@@ -17,11 +17,13 @@ export const report = signal(/** @type {Report | undefined} */ (undefined));
 /** An opened gallery file, while the user chooses what to do with it. */
 export const offered = signal(/** @type {Photo[] | undefined} */ (undefined));
 
-// After an undo, the report would tell of what is no longer so.
-let changes = 0;
-history.subscribe(({ length }) => {
-  if (length < changes) report.value = undefined;
-  changes = length;
+// Once the last change that it tells of is undone, the report would tell of what is no longer so.
+let told = history.peek().at(-1);
+report.subscribe(() => {
+  told = history.peek().at(-1);
+});
+history.subscribe((changes) => {
+  if (told && !changes.includes(told)) report.value = undefined;
 });
 
 const UNREADABLE = failure(
@@ -87,7 +89,7 @@ export async function readPhotos(files, signal, onProgress, { person, rule, areN
         faces: result.faces,
       });
   }
-  return { read, setAside, names: { ...names, ambiguous: names.ambiguous && !person } };
+  return { read, setAside, names: { ...names, choices: person ? [] : names.choices } };
 }
 
 /**
@@ -125,6 +127,10 @@ export function importFiles(files, person) {
     mark("import", true);
     try {
       const { read, setAside, names } = await readPhotos(files, signal, onProgress, { person, areNew: true });
+      const pairs = read.map(({ photo }) => /** @type {[string, string]} */ ([photo.id, photo.person]));
+      const renamed = new Map(person ? [] : await server().withGallery(photos.peek(), (api) => api.renamings(pairs)));
+      for (const one of [...read.map(({ photo }) => photo), ...setAside])
+        one.person = renamed.get(one.person) ?? one.person;
       const { added, skipped } = await addPhotos(
         read.map(({ photo }) => photo),
         { signal },
@@ -150,7 +156,9 @@ export async function rename(last, rule) {
   const asImported = new Map(last.added.map(({ photo }) => [photo.id, photo.person]));
   change(
     photos.peek().map((photo) => (asImported.get(photo.id) === photo.person ? renamed(photo) : photo)),
-    rule === "folder" && names.loose ? "They are now one person." : `Names now come from the ${rule} names.`,
+    rule === "folder" && names.loose
+      ? "They are now one person."
+      : `Names now come from the ${rule === "outer" ? "outer folder" : rule} names.`,
   );
   report.value = {
     ...last,
@@ -160,15 +168,22 @@ export async function rename(last, rule) {
   };
 }
 
+/** What a person of the last import is called now. @param {Report} last @param {string} person */
+export function nameNow(last, person) {
+  const own = new Set(last.added.filter(({ photo }) => photo.person === person).map(({ photo }) => photo.id));
+  return photosOf.peek().has(person) ? person : (photos.peek().find(({ id }) => own.has(id))?.person ?? person);
+}
+
 /** Adds files in which no face was found, each as one whole face. @param {Report} last @param {SetAside[]} files */
 export const addWhole = (last, files) =>
   runJob(async (signal, onProgress) => {
     const results = await readAll(files, signal, onProgress, (api, file, path) => api.readPhoto(file, path, true));
+    const names = new Map([...new Set(files.map(({ person }) => person))].map((name) => [name, nameNow(last, name)]));
     const read = results.map((result, index) => {
       if (result instanceof Error) throw result;
       const { path, person, file } = files[index];
       return {
-        photo: { id: result.id, record: result.record, path, person },
+        photo: { id: result.id, record: result.record, path, person: names.get(person) ?? person },
         file: /** @type {File} */ (file),
         faces: 0,
       };

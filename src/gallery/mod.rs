@@ -131,11 +131,30 @@ impl Gallery {
         Ok((names_from_paths(&files.iter().map(|file| file.path).collect::<Vec<_>>(), rule), skipped))
     }
 
-    /// The rule for the paths of photos to test on: the usual one, unless only the other gives this gallery's people.
+    /// The rule for the paths of photos to test on: the usual one, unless only another gives this gallery's people.
     pub fn test_rule(&self, paths: &[&str]) -> NameRule {
         let people: BTreeSet<&String> = self.photos.iter().map(|photo| &photo.person).collect();
-        let rules = [None, Some(NameRule::Folder), Some(NameRule::File)].map(|rule| names_from_paths(paths, rule));
+        let rules = [None, Some(NameRule::Folder), Some(NameRule::Outer), Some(NameRule::File)]
+            .map(|rule| names_from_paths(paths, rule));
         rules.iter().find(|names| names.people.iter().any(|name| people.contains(name))).unwrap_or(&rules[0]).rule
+    }
+
+    /// For photos that come as `(key, name)`: the names that the gallery lacks, but most of whose photos it holds under
+    /// one other, each with that other. So a folder that comes again finds its person after a renaming.
+    pub fn renamings(&self, photos: &[(String, String)]) -> Vec<(String, String)> {
+        let holders: BTreeMap<String, &String> =
+            self.photos.iter().map(|photo| (photo.record.key(), &photo.person)).collect();
+        let people = BTreeSet::from_iter(holders.values().copied());
+        let (mut totals, mut held) = (BTreeMap::<_, usize>::new(), BTreeMap::<_, usize>::new());
+        for (key, name) in photos.iter().filter(|(_, name)| !people.contains(name)) {
+            *totals.entry(name).or_default() += 1;
+            if let Some(&holder) = holders.get(key) {
+                *held.entry((name, holder)).or_default() += 1;
+            }
+        }
+        // One shared photo may well show them both.
+        let found = held.into_iter().filter(|&((name, _), count)| count > 1 && 2 * count > totals[name]);
+        found.map(|((name, holder), _)| (name.clone(), holder.clone())).collect()
     }
 
     /// Adds the most prominent face of each file. A bad file is set aside and costs nothing else.

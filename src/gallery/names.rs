@@ -18,6 +18,8 @@ const UNNAMED: &str = "Unnamed";
 pub enum NameRule {
     /// The folder that the file is in: `ada/1.jpg`. If no file is in one, they all show one person.
     Folder,
+    /// The outermost folder that sets photos apart, with all that is under it: `family/ada/holiday/1.jpg`.
+    Outer,
     /// The file's name, less its counter: `Ada (3).jpg`.
     File,
 }
@@ -30,8 +32,8 @@ pub struct Names {
     pub people: Vec<String>,
     /// The rule that gave them.
     pub rule: NameRule,
-    /// Whether the other rule gives other people.
-    pub ambiguous: bool,
+    /// The rules to choose from, that one included. No two of them give the same people.
+    pub choices: Vec<NameRule>,
     /// Whether no photo is in a folder that could be someone's.
     pub loose: bool,
 }
@@ -71,6 +73,25 @@ fn folder_names<'a>(paths: &[&'a str]) -> Vec<Option<&'a str>> {
         innermost == undated && undated.is_some_and(|name| without_digits(name).is_empty())
     });
     pairs.into_iter().map(|(innermost, undated)| undated.filter(|_| !go_by_numbers).or(innermost)).collect()
+}
+
+/// The outer folder of each path, and whether they are several that each hold most of their photos themselves.
+fn outer_names<'a>(paths: &[&'a str]) -> (Vec<Option<&'a str>>, bool) {
+    let chains: Vec<Vec<&str>> = paths.iter().map(|path| undated_folders(path).into_iter().rev().collect()).collect();
+    // A folder around everything is passed over, unless it holds most of the photos itself.
+    let is_passed_over = |depth: &usize| {
+        let inside = chains.iter().filter(|chain| chain.len() > depth + 1).count();
+        distinct(chains.iter().filter_map(|chain| chain.get(*depth))) == 1 && 2 * inside >= chains.len()
+    };
+    let depth = (0..).take_while(is_passed_over).count();
+    let names: Vec<_> = chains.iter().map(|chain| chain.get(depth).or(chain.last()).copied()).collect();
+    let mut leads = BTreeMap::<_, isize>::new();
+    for (name, chain) in names.iter().zip(&chains) {
+        *leads.entry(name).or_default() += if chain.len() > depth + 1 { -1 } else { 1 };
+    }
+    let are_people =
+        leads.len() > 1 && chains.iter().any(|chain| chain.len() > depth + 1) && leads.values().all(|&lead| lead > 0);
+    (names, are_people)
 }
 
 /// Each file's stem; for a copy, such as `ann_1 (1)` beside `ann_1`, that of its original.
@@ -123,7 +144,9 @@ pub fn names_from_paths(paths: &[&str], rule: Option<NameRule>) -> Names {
             }
             _ => false,
         };
-    let rule = rule.unwrap_or(if is_flat { NameRule::File } else { NameRule::Folder });
+    let (outer, are_outer_people) = outer_names(&photos);
+    let by_folder = if are_outer_people { NameRule::Outer } else { NameRule::Folder };
+    let rule = rule.unwrap_or(if is_flat { NameRule::File } else { by_folder });
 
     let are_loose = folders.iter().all(Option::is_none);
     let only_name = names().next().filter(|_| distinct(names()) == 1);
@@ -132,17 +155,24 @@ pub fn names_from_paths(paths: &[&str], rule: Option<NameRule>) -> Names {
     let all_serve = names().next().is_none() && (is_roster || are_series(files.iter().copied(), photos.len()));
     let person = |at: usize, rule: NameRule| {
         let name = match rule {
-            NameRule::Folder if are_loose => only_name,
+            NameRule::Folder | NameRule::Outer if are_loose => only_name,
+            NameRule::Outer => outer[at].or(folders[at]).or(typed[at]),
             NameRule::Folder => folders[at].or(typed[at]),
             NameRule::File => typed[at].or(all_serve.then_some(files[at])).or(folders[at]),
         };
         clean_name(name.unwrap_or_default())
     };
     let places: BTreeMap<&str, usize> = photos.iter().copied().zip(0..).collect();
+    let mut choices = vec![rule];
+    for other in [NameRule::Folder, NameRule::Outer, NameRule::File] {
+        if choices.iter().all(|&chosen| (0..photos.len()).any(|at| person(at, chosen) != person(at, other))) {
+            choices.push(other);
+        }
+    }
     Names {
         people: paths.iter().map(|path| places.get(path).map_or(UNNAMED.into(), |&at| person(at, rule))).collect(),
         rule,
-        ambiguous: (0..photos.len()).any(|at| person(at, NameRule::Folder) != person(at, NameRule::File)),
+        choices,
         loose: are_loose,
     }
 }

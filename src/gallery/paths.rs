@@ -18,6 +18,8 @@ const CAMERA_NAMES: &str = "img mvimg dsc dscn dscf pxl image images photo pictu
                             signal whatsapp snapchat fb received download unnamed untitled scan";
 /// After these words, a number counts people rather than photos.
 pub const NUMBERED_PEOPLE: &str = "subject subj sub person student user id face";
+const MONTHS: &str = "january february march april may june july august september october november december \
+                      jan feb mar apr jun jul aug sep oct nov dec";
 pub const SEPARATORS: [char; 4] = [' ', '-', '_', '.'];
 
 pub fn is_among(words: &str, word: &str) -> bool {
@@ -72,14 +74,15 @@ fn is_roll(folder: &str) -> bool {
     folder.split_at_checked(3).is_some_and(|(number, label)| matches!(number.parse(), Ok(100..1000)) && is_label(label))
 }
 
-/// As [`folders`], less those that tell when a photo was taken: `2019/05/31`, `2019-05 Rome`, `100APPLE`.
+/// As [`folders`], less those that tell when a photo was taken: `2019/05/31`, `2019/May`, `2019-05 Rome`, `100APPLE`.
 pub fn undated_folders(path: &str) -> Vec<&str> {
     let mut kept: Vec<&str> = folders(path).collect();
     kept.reverse();
     // The greatest month or day that the next folder could be.
     let mut most = 0;
     kept.retain(|folder| {
-        let goes_on = folder.parse().is_ok_and(|number: u32| (1..=most).contains(&number));
+        let goes_on = folder.parse().is_ok_and(|number: u32| (1..=most).contains(&number))
+            || most == 12 && is_among(MONTHS, folder);
         most = match (is_date(folder), folder.len()) {
             (true, 4) => 12,
             (true, _) => 31,

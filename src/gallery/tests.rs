@@ -39,6 +39,10 @@ fn names_come_from_folders_or_from_files() {
         ("s1.pgm|s2.pgm", "s1|s2"),
         ("set/ada/images/1.jpg|set/bo/images/1.jpg|set/bo/2019/1.jpg|set/cy/2019-05 Rome/1.jpg", "ada|bo|bo|cy"),
         ("Ann/2019/05/1.jpg|Bo/2020/05/31/1.jpg|Cy/2019/1.jpg|Di/2019-05/31/1.jpg", "Ann|Bo|Cy|Di"),
+        ("Al/2021/March/1.jpg|Bo/2021/March/1.jpg|May/2021/Jul/1.jpg", "Al|Bo|May"),
+        ("f/Al/1.jpg|f/Al/2020/2.jpg|f/Al/Rome/1.jpg|f/Bo/1.jpg|f/Bo/2.jpg|f/Bo/New folder/1.jpg", "Al|Al|Al|Bo|Bo|Bo"),
+        ("set/al/1.jpg|set/al/2.jpg|set/more/bo/1.jpg|set/more/cy/1.jpg", "al|al|bo|cy"),
+        ("set/all.jpg|set/al/1.jpg|set/bo/1.jpg", "set|al|bo"),
         ("set/2019/12/1.jpg|set/2019/13/1.jpg", "12|13"),
         ("Ann/DCIM/100APPLE/IMG_1.jpg|Bo/100APPLE/IMG_2.jpg|Cy/DCIM/Camera/1.jpg|DCIM/Di/1.jpg", "Ann|Bo|Cy|Di"),
         ("f/ann_1 (1).jpg|f/ann_1.jpg|f/ann_2.jpg|f/bo_1.jpg|f/bo_2.jpg", "ann|ann|ann|bo|bo"),
@@ -56,8 +60,12 @@ fn the_ambiguous_case_can_be_switched() {
     let paths = "c/smiling/01.tga|c/smiling/02.tga|c/neutral/01.tga";
     assert_eq!(people_of(paths, None), "smiling|smiling|neutral");
     assert_eq!(people_of(paths, Some(NameRule::File)), "01|02|01");
-    assert!(names_from_paths(&["c/smiling/01.tga"], None).ambiguous);
-    assert!(!names_from_paths(&["Ada/IMG_1.jpg"], None).ambiguous);
+    assert_eq!(names_from_paths(&["c/smiling/01.tga"], None).choices, [NameRule::Folder, NameRule::File]);
+    assert_eq!(names_from_paths(&["Ada/IMG_1.jpg"], None).choices, [NameRule::Folder]);
+    let one = "Al/1.jpg|Al/2.jpg|Al/Rome/1.jpg";
+    assert_eq!([None, Some(NameRule::Outer)].map(|rule| people_of(one, rule)), ["Al|Al|Rome", "Al|Al|Al"]);
+    let events = "f/Al/Rome/IMG_1.jpg|f/Al/Oslo/IMG_2.jpg|f/Bo/Rome/IMG_3.jpg";
+    assert_eq!([None, Some(NameRule::Outer)].map(|rule| people_of(events, rule)), ["Rome|Oslo|Rome", "Al|Al|Bo"]);
     let numbers = "f/20231234_1.jpg|f/20231234_2.jpg|f/20235678_1.jpg|f/20235678_2.jpg";
     assert_eq!(people_of(numbers, Some(NameRule::File)), "20231234|20231234|20235678|20235678");
     assert_eq!(people_of("class/S1001.jpg|class/S1002.jpg", Some(NameRule::File)), "S1001|S1002");
@@ -79,6 +87,18 @@ fn a_photo_does_not_return_after_another_of_its_faces_was_picked() {
     };
     let added = |photos, chosen| Gallery::of(face("Bo", 1)).unwrap().insert(photos, chosen).unwrap().added;
     assert_eq!([added(face("Bo", 0), false), added(face("Bo", 0), true), added(face("Ada", 0), false)], [0, 1, 1]);
+}
+
+#[test]
+fn a_folder_that_comes_again_finds_its_renamed_person() {
+    let gallery = drawn_gallery(0..2, 3);
+    let renamings = |name: &str, held: usize, new: usize| {
+        let keys = gallery.photos()[..held].iter().map(|photo| photo.record.key());
+        let photos = keys.chain((0..new).map(|at| at.to_string())).map(|key| (key, name.to_owned()));
+        gallery.renamings(&photos.collect::<Vec<_>>())
+    };
+    assert_eq!(renamings("old", 3, 2), [("old".into(), "p0".into())]);
+    assert!([renamings("old", 2, 2), renamings("old", 1, 0), renamings("p1", 3, 0)].iter().all(Vec::is_empty));
 }
 
 #[test]

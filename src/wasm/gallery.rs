@@ -115,10 +115,19 @@ impl Gallery {
         Ok(object(&[("names", to_value(&names)), ("skipped", to_value(&skipped))]))
     }
 
-    /// The rule for the paths of photos to test on: the usual one, unless only the other gives this gallery's people.
+    /// The rule for the paths of photos to test on: the usual one, unless only another gives this gallery's people.
     #[wasm_bindgen(js_name = testRule)]
     pub fn test_rule(&self, paths: Vec<String>) -> Ts<NameRule> {
         to_js(&self.0.borrow().test_rule(&paths.iter().map(String::as_str).collect::<Vec<_>>()))
+    }
+
+    /// For `[id, name]` of photos to add: `[name, new name]` of those people whom it holds already, renamed.
+    #[wasm_bindgen(unchecked_return_type = "[string, string][]")]
+    pub fn renamings(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "[string, string][]")] photos: JsValue,
+    ) -> JsResult<JsValue> {
+        Ok(to_value(&self.0.borrow().renamings(&from_js::<Vec<_>>(photos)?)))
     }
 
     /// The last step of `add`. Set `chosen` if the user chose these very faces: whole images then join too.

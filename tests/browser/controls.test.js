@@ -47,6 +47,9 @@ test("every setting trains the model that the package would", async (t) => {
     await until(async () => (await shown()) === figure(threshold), `it is ${JSON.stringify(settings)}`);
   };
   await user.unfold("Settings");
+  await type(user, "Height", -3);
+  await user.sees(/^Height: /);
+  assert.equal(await user.page.getByRole("spinbutton", { name: "Height" }).inputValue(), "120");
   const settings = {};
   for (const [change, act] of steps) {
     await act();
@@ -57,7 +60,7 @@ test("every setting trains the model that the package would", async (t) => {
 
   await user.go("Face space");
   await user.page.getByRole("slider", { name: "Cut-off" }).fill("9");
-  await user.click("Recognize with these 9 pixel eigenfaces");
+  await user.click("Recognize with 9 pixel eigenfaces");
   await user.go("People");
   await user.unfold("Settings");
   await trainsAs({ features: "pixels", components: 9 });

@@ -169,6 +169,36 @@ test("a photo under the wrong name is flagged, and can be moved", async (t) => {
   await user.click(/^s32.*1 to check/);
   await user.click("Looks like s34: move");
   await user.sees("Moved astray.pgm to s34.");
+
+  for (const number of [1, 2]) await user.click(new RegExp(`s32/${number}.pgm$`));
+  await user.page.getByRole("combobox", { name: "Move 2 photos to" }).fill("Cy");
+  await user.click("Move");
+  await user.sees("Moved 2 photos to Cy.");
+  await user.trained("10 people, 37 photos");
+});
+
+test("a person keeps their subfolders, and their folder finds them after a renaming", async (t) => {
+  const user = await visit(t);
+  const own = (person, numbers, within = "") =>
+    numbers.map((number) => ({ path: `s${person}/${within}IMG_${number}.pgm`, bytes: photo(person, number) }));
+  await user.drop(folderOf([31, 32].flatMap((person) => [...own(person, [1, 2, 3]), ...own(person, [4], "Rome/")])));
+  await user.trained("2 people, 8 photos");
+  await user.choose("The folder is the person");
+  await user.trained("3 people");
+  await user.choose("The outer folder is the person");
+  await user.trained("2 people");
+  await user.click("Remove s32");
+  await user.click("Undo last change");
+  await user.sees("Added 8 photos of 2 people");
+
+  await user.click(/^s31/);
+  await user.page.getByRole("combobox", { name: "Name" }).fill("Ada");
+  await user.click("Rename");
+  await user.sees("Renamed s31 to Ada");
+  await user.drop(folderOf(own(31, [1, 2, 3, 5])));
+  await user.sees("Added 1 photo of Ada");
+  await user.click("Undo last change");
+  await user.button("Dismiss report").waitFor({ state: "detached" });
 });
 
 test("the sample has a known face and a stranger, and the threshold moves both rates", async (t) => {

@@ -1,5 +1,6 @@
 // Labelled form controls, and the frames that hold content.
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { tell } from "../notices.js";
 
 /** @import { ComponentChildren as Children } from "preact" */
 
@@ -23,7 +24,7 @@ export function Select({ label, value, options, onChange }) {
   );
 }
 
-/** A row of radio buttons. @template {string} T @param {{ label: string, value: T, options: Record<T, string>, onChange: (value: T) => void }} props */
+/** A row of radio buttons. @template {string} T @param {{ label: string, value: T, options: Partial<Record<T, string>>, onChange: (value: T) => void }} props */
 export function Choice({ label, value, options, onChange }) {
   const name = useId();
   return (
@@ -48,15 +49,16 @@ export const Check = ({ label, checked, onChange }) => (
 );
 
 /**
- * Reports a number once it is typed and in range; an empty field is undefined.
+ * Reports a number once it is typed; an empty field is undefined. One out of range is told of and taken back.
  * @param {{ label: string, value: number | undefined, min: number, max?: number, step?: number | "any", placeholder?: string, onChange: (value: number | undefined) => void }} props
  */
 export function NumberField({ label, value, onChange, ...limits }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   // Set only when the value changes, so that a redraw never wipes what is being typed.
-  useLayoutEffect(() => {
+  const show = () => {
     if (input.current) input.current.value = `${value ?? ""}`;
-  }, [value]);
+  };
+  useLayoutEffect(show, [value]);
   return (
     <label class="field">
       {label}
@@ -65,9 +67,11 @@ export function NumberField({ label, value, onChange, ...limits }) {
         type="number"
         {...limits}
         required={!limits.placeholder}
-        onChange={({ currentTarget: field }) =>
-          field.reportValidity() && onChange(field.value ? field.valueAsNumber : undefined)
-        }
+        onChange={({ currentTarget: field }) => {
+          if (field.validity.valid) return onChange(field.value ? field.valueAsNumber : undefined);
+          tell("error", { text: `${label}: ${field.validationMessage}`, isProblem: true });
+          show();
+        }}
       />
     </label>
   );

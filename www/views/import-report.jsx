@@ -1,7 +1,7 @@
 // What the last import made of each file, and the ways to put it right.
 import { useState } from "preact/hooks";
 import { aside } from "../bridge.js";
-import { addOrFail, addWhole, rename, report } from "../importing.js";
+import { addOrFail, addWhole, nameNow, rename, report } from "../importing.js";
 import { photos } from "../library.js";
 import { complain } from "../notices.js";
 import { Choice, Dialog, Panel, useMore } from "../parts/controls.jsx";
@@ -15,7 +15,10 @@ import { plural } from "../words.js";
 function PickFace({ last, read, onClose }) {
   const duplicate = last.setAside.find((file) => file.read === read);
   const { id, path } = read.photo;
-  const person = duplicate?.person ?? photos.value.find((photo) => photo.id === id)?.person ?? read.photo.person;
+  const person =
+    (duplicate && nameNow(last, duplicate.person)) ??
+    photos.value.find((photo) => photo.id === id)?.person ??
+    read.photo.person;
   const scene = useAnswer(() => aside((api) => api.readScene(read.file, path, 1000)), [read]);
   const pick = async (/** @type {import("eigenfaces").SceneFace} */ face) => {
     onClose();
@@ -65,6 +68,11 @@ export function ImportReport({ last }) {
     20,
   );
   const byPerson = new Map(last.added.map(({ photo }) => [photo.person, photo.path]));
+  const rules = Object.entries({
+    folder: last.names.loose ? "All are one person" : "The folder is the person",
+    outer: "The outer folder is the person",
+    file: "The file name is the person",
+  }).filter(([rule]) => last.names.choices.some((choice) => choice === rule));
   return (
     <Panel
       title={`Added ${plural(last.added.length, "photo")} of ${plural(byPerson.size, "person", "people")}`}
@@ -89,14 +97,11 @@ export function ImportReport({ last }) {
               </li>
             ))}
           </ul>
-          {last.names.ambiguous && (
+          {last.names.choices.length > 1 && (
             <Choice
               label="What names the person"
               value={last.names.rule}
-              options={{
-                folder: last.names.loose ? "All are one person" : "The folder is the person",
-                file: "The file name is the person",
-              }}
+              options={Object.fromEntries(rules)}
               onChange={(rule) => rename(last, rule).catch(complain)}
             />
           )}

@@ -1,5 +1,6 @@
 // One person: all their photos, and renaming, merging and removing.
 import { computed } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { trained } from "../engine.js";
 import { importFiles } from "../importing.js";
 import { change, history, photos, photosOf, undo } from "../library.js";
@@ -7,7 +8,7 @@ import { NameForm } from "../parts/choosing.jsx";
 import { Dialog, useMore } from "../parts/controls.jsx";
 import { DropZone } from "../parts/drop.jsx";
 import { Crop } from "../parts/picture.jsx";
-import { fileName } from "../words.js";
+import { fileName, plural } from "../words.js";
 
 /** Whom each doubtful photo looks like, by its id, for as long as that is still someone else. */
 export const doubts = computed(() => {
@@ -51,20 +52,42 @@ export function PersonDialog({ name, onClose, onEnrol }) {
         photosOf.value.has(next) ? `Merged ${name} into ${next}.` : `Renamed ${name} to ${next}.`,
       );
   };
+  const [picked, setPicked] = useState(/** @type {typeof own} */ ([]));
+  const selected = picked.filter((photo) => own.includes(photo));
+  const toggle = (/** @type {(typeof own)[number]} */ photo) =>
+    setPicked(selected.includes(photo) ? selected.filter((other) => other !== photo) : [...selected, photo]);
+  const some = plural(selected.length, "photo");
   return (
     <Dialog title={name} onClose={onClose}>
-      <NameForm
-        label="Name (to merge two people, type the other's)"
-        initial={name}
-        action={(isKnown, typed) => (isKnown && typed !== name ? "Merge" : "Rename")}
-        onName={rename}
-      />
+      {selected.length > 0 ? (
+        <NameForm
+          key="move"
+          label={`Move ${some} to`}
+          action={() => "Move"}
+          onName={(next) => move((photo) => selected.includes(photo), next, `Moved ${some} to ${next}.`)}
+        />
+      ) : (
+        <NameForm
+          label="Name (to merge two people, type the other's)"
+          initial={name}
+          action={(isKnown, typed) => (isKnown && typed !== name ? "Merge" : "Rename")}
+          onName={rename}
+        />
+      )}
+      <p class="note">Select photos to move them to someone else.</p>
       <div class="faces">
         {shown.map((photo) => {
           const [file, other] = [fileName(photo.path), doubts.value.get(photo.id)];
           return (
             <figure key={photo.id} class={other && "doubtful"}>
-              <Crop face={photo} label={photo.path} />
+              <button
+                type="button"
+                class="bare tile"
+                aria-pressed={selected.includes(photo)}
+                onClick={() => toggle(photo)}
+              >
+                <Crop face={photo} label={photo.path} />
+              </button>
               <figcaption>
                 <span class="by-its-end" title={photo.path}>
                   <bdi>{file.replace(/\.\w{3,4}$/, "")}</bdi>

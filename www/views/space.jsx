@@ -158,7 +158,7 @@ function Variance({ space, count, onCount }) {
       />
       <div class="row">
         <button type="button" class="quiet" onClick={recognizeWithThese}>
-          Recognize with these {count} pixel eigenfaces
+          Recognize with {plural(count, "pixel eigenface")}
         </button>
       </div>
     </Panel>

@@ -17,6 +17,9 @@ export function survey(files, rule, areNew) {
 /** @param {string[]} paths */
 export const testRule = (paths) => gallery().testRule(paths);
 
+/** @param {[string, string][]} photos */
+export const renamings = (photos) => gallery().renamings(photos);
+
 /** @param {{ id: string, person: string, record?: Uint8Array }[]} photos */
 export function stage(photos) {
   staged.push(...photos);
