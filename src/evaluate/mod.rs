@@ -20,7 +20,7 @@ use std::sync::OnceLock;
 /// How to evaluate.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct EvaluationOptions {
     /// How often to repeat the k-fold.
     pub repeats: usize,
@@ -30,6 +30,8 @@ pub struct EvaluationOptions {
     pub unknown: Option<usize>,
     /// One seed gives one result.
     pub seed: u32,
+    /// Whether your own split also tests photos that look like copies of the gallery's. The very same files never are.
+    pub keep_near_copies: bool,
     /// The settings to compare, on the same folds. By default the three presets.
     pub contenders: Vec<Settings>,
 }
@@ -37,7 +39,7 @@ pub struct EvaluationOptions {
 impl Default for EvaluationOptions {
     fn default() -> Self {
         let contenders = [Preset::Default, Preset::Herrero, Preset::Uw].map(Settings::preset).into();
-        Self { repeats: 5, folds: 6, unknown: None, seed: 1, contenders }
+        Self { repeats: 5, folds: 6, unknown: None, seed: 1, keep_near_copies: false, contenders }
     }
 }
 
@@ -130,7 +132,8 @@ impl Experiment {
         let (mut plan, count) = (Self::unplanned(gallery, options, background)?, gallery.photos().len());
         let ids: BTreeSet<u64> = gallery.photos().iter().map(|photo| photo.record.id()).collect();
         let groups = Gallery::of([gallery.photos(), test.photos()].concat())?.groups()?;
-        let unseen = groups.0.into_iter().flatten().filter(|group| group.iter().all(|&photo| photo >= count)).flatten();
+        let is_unseen = |group: &Vec<usize>| options.keep_near_copies || group.iter().all(|&photo| photo >= count);
+        let unseen = groups.0.into_iter().flatten().filter(is_unseen).flatten().filter(|&photo| photo >= count);
         let unseen = unseen.collect::<BTreeSet<usize>>().into_iter().map(|photo| test.photos()[photo - count].clone());
         let own_test: Vec<Photo> = unseen.filter(|photo| !ids.contains(&photo.record.id())).collect();
         if count == 0 || own_test.is_empty() {
@@ -146,8 +149,13 @@ impl Experiment {
         let copies = test.photos().iter().filter(|photo| !kept.contains(&photo.record.id()));
         let copies: Vec<String> = copies.map(|photo| photo.record.path().into()).collect();
         let (kept, strangers) = (own_test.len(), plan.people.len() - enrolled);
+        let near = if options.keep_near_copies {
+            "near-copies of its own included"
+        } else {
+            "none of them a near-copy of its own"
+        };
         let protocol = format!(
-            "Trained on the gallery's {count} photos of {enrolled} people, and tested on {kept} other photos. \
+            "Trained on the gallery's {count} photos of {enrolled} people, and tested on {kept} other photos, {near}. \
              People among them whom the gallery lacks: {strangers}. Thresholds are calibrated on the gallery alone."
         );
         Ok(Self {

@@ -68,6 +68,27 @@ fn a_capture_counts_as_one_photo() {
 }
 
 #[test]
+fn an_own_split_tests_near_copies_only_if_asked() {
+    let again = |person| {
+        let saved = crate::Picture::decode(&drawn(person, 0).to_jpeg(95)).unwrap();
+        photo_of(&format!("p{person}"), &face_in(&saved), None)
+    };
+    let gallery = drawn_gallery(0..3, 2);
+    let test = Gallery::of(vec![
+        again(0),
+        again(1),
+        gallery.photos()[0].clone(),
+        photo_of("p2", &face_in(&drawn(2, 5)), None),
+    ])
+    .unwrap();
+    let tested = |keep_near_copies| {
+        let options = EvaluationOptions { keep_near_copies, ..options() };
+        Experiment::own_split(&gallery, &test, &options, &background()).unwrap().splits()[0].test.len()
+    };
+    assert_eq!([tested(false), tested(true)], [1, 3]);
+}
+
+#[test]
 fn an_own_split_leaves_copies_out_and_counts_new_names_as_strangers() {
     let experiment =
         Experiment::own_split(&drawn_gallery(0..9, 3), &drawn_gallery(2..11, 4), &options(), &background()).unwrap();

@@ -120,7 +120,8 @@ impl Scores {
     }
 }
 
-/// The first threshold with the most right answers, in 200 steps from the least nearest distance to the greatest.
+/// The first threshold with the most right answers, in 200 steps from the least nearest distance to the greatest,
+/// or one under them all if naming nobody does better.
 pub fn best_threshold<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> Option<f32> {
     weighted_threshold(outcomes, 1.0)
 }
@@ -145,5 +146,6 @@ pub fn weighted_threshold<'a>(
         *total += gain;
         Some(*total)
     });
-    totals.zip(steps).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, threshold)| threshold)
+    let (gain, threshold) = totals.zip(steps).min_by(|a, b| b.0.total_cmp(&a.0))?;
+    Some(if gain < 0.0 { low.next_down().max(0.0) } else { threshold })
 }

@@ -45,8 +45,11 @@ proptest! {
         let outcomes = random_scores(seed).outcomes;
         let right = |threshold: f32| outcomes.iter().filter(|outcome| outcome.is_right(threshold)).count();
         let nearest = sorted(outcomes.iter().map(|outcome| outcome.distance));
-        let steps = (0..200).map(|step| nearest[0] + (nearest[59] - nearest[0]) * step as f32 / 200.0).chain([nearest[59]]);
+        let steps = (0..200).map(|step| nearest[0] + (nearest[59] - nearest[0]) * step as f32 / 200.0).chain([0.0, nearest[59]]);
         assert_eq!(Some(right(best_threshold(outcomes.iter()).unwrap())), steps.map(right).max());
+        let strangers = outcomes.iter().filter(|outcome| outcome.own.is_none());
+        let threshold = best_threshold(strangers.clone()).unwrap();
+        assert!(strangers.clone().all(|outcome| outcome.is_right(threshold)));
     }
 
     #[test]

@@ -111,7 +111,7 @@ test("an evaluation runs, gives one result on any pool, and its settings apply",
 
   await user.go("Evaluate");
   await user.drop(folderOf(files([30, 31, 32], range(6, 10))));
-  await user.sees(/tested on 1\d other photos. People among them whom the gallery lacks: 1/);
+  await user.sees(/tested on 1\d other photos, none of them a near-copy.* People among them whom the gallery lacks: 1/);
   await user.sees(/\d test photos left out.*s31.6.pgm/);
   assert.equal(await user.page.getByLabel("Repetitions").inputValue(), "2");
   await user.page.getByRole("heading", { name: /^Best/ }).waitFor();

@@ -5,7 +5,7 @@ import { evaluate, evaluation, isEvaluating } from "../evaluating.js";
 import { download, downloadCsv } from "../files.js";
 import { commit, photos, photosOf } from "../library.js";
 import { complain } from "../notices.js";
-import { NumberField, Panel, Select, Table } from "../parts/controls.jsx";
+import { Check, NumberField, Panel, Select, Table } from "../parts/controls.jsx";
 import { DropZone } from "../parts/drop.jsx";
 import { useAnnouncement } from "../parts/hooks.js";
 import { PRESETS, percent, plural, share } from "../words.js";
@@ -86,27 +86,28 @@ function Summary({ shown: { report, gallery, test, setAside } }) {
     <Panel
       title={title}
       actions={actions}
-      note="“Right” counts a known face given its name and a stranger given none, with its 95% interval; strangers are tested in every fold, so naming nobody scores well too. The optimistic figure is the paper's: it picks each threshold on the very photos that it scores. “Nearest right” ignores the threshold."
+      note="“Right” counts a known face given its name and a stranger given none, with its 95% interval; among many strangers, naming nobody scores well too. The optimistic figure is the paper's: it picks each threshold on the very photos that it scores. “Nearest right” ignores the threshold."
     >
       <p>{report.protocol}</p>
       {gallery !== photos.value && <p class="flag">The gallery has changed since this was run.</p>}
       {report.untested.length > 0 && (
         <p class="flag">
           {test.length > 0
-            ? `No test photo is left of: ${some(report.untested)}.`
+            ? `Not tested, for want of test photos: ${some(report.untested)}.`
             : `Too few photos to be tested under their own name: ${some(report.untested)}. A camera capture counts as one, so capture them again another time.`}
         </p>
       )}
       {report.copies.length > 0 && (
         <p class="flag">
           {plural(report.copies.length, "test photo")} left out, as the same as a gallery photo or nearly:{" "}
-          {some(report.copies)}.
+          {some(report.copies)}. To test those that are other files, tick “Test near-copies too” and drop the folder
+          again.
         </p>
       )}
       {isWhole && timid.length > 0 && (
         <p class="flag">
-          To keep strangers out, {timid.length} of these settings must turn away nearly every known face too. Compare
-          those by “Nearest right”.
+          To keep strangers out, these must turn away nearly every known face too, so go by their “Nearest right”:{" "}
+          {timid.map(titleOf).join("; ")}.
         </p>
       )}
       {setAside.length > 0 && (
@@ -224,7 +225,15 @@ export function Evaluate() {
           takes="folder"
           isLarge
           onFiles={(files) => evaluate(how, files)}
-        />
+        >
+          <Check
+            label="Test near-copies too"
+            checked={how.keepNearCopies ?? false}
+            onChange={(keepNearCopies) => {
+              typed.value = { ...typed.value, keepNearCopies };
+            }}
+          />
+        </DropZone>
       </div>
       {evaluation.value && <Results shown={evaluation.value} />}
     </>
