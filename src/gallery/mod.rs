@@ -140,16 +140,15 @@ impl Gallery {
     }
 
     /// For photos that come as `(key, name)`: the names that the gallery lacks, but most of whose photos it holds under
-    /// one other, each with that other. So a folder that comes again finds its person after a renaming.
+    /// one other, from paths with that name, each with that other. So a folder that comes again finds its renamed person.
     pub fn renamings(&self, photos: &[(String, String)]) -> Vec<(String, String)> {
-        let holders: BTreeMap<String, &String> =
-            self.photos.iter().map(|photo| (photo.record.key(), &photo.person)).collect();
-        let people = BTreeSet::from_iter(holders.values().copied());
+        let by_key: BTreeMap<String, &Photo> = self.photos.iter().map(|photo| (photo.record.key(), photo)).collect();
+        let people = BTreeSet::from_iter(self.photos.iter().map(|photo| &photo.person));
         let (mut totals, mut held) = (BTreeMap::<_, usize>::new(), BTreeMap::<_, usize>::new());
         for (key, name) in photos.iter().filter(|(_, name)| !people.contains(name)) {
             *totals.entry(name).or_default() += 1;
-            if let Some(&holder) = holders.get(key) {
-                *held.entry((name, holder)).or_default() += 1;
+            if let Some(photo) = by_key.get(key).filter(|photo| clean_name(photo.record.path()).contains(name)) {
+                *held.entry((name, &photo.person)).or_default() += 1;
             }
         }
         // One shared photo may well show them both.

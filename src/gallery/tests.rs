@@ -97,8 +97,9 @@ fn a_folder_that_comes_again_finds_its_renamed_person() {
         let photos = keys.chain((0..new).map(|at| at.to_string())).map(|key| (key, name.to_owned()));
         gallery.renamings(&photos.collect::<Vec<_>>())
     };
-    assert_eq!(renamings("old", 3, 2), [("old".into(), "p0".into())]);
-    assert!([renamings("old", 2, 2), renamings("old", 1, 0), renamings("p1", 3, 0)].iter().all(Vec::is_empty));
+    assert_eq!(renamings("drawn", 3, 2), [("drawn".into(), "p0".into())]);
+    // The last were sorted into a new folder since, which says who they are.
+    assert!([renamings("drawn", 2, 2), renamings("drawn", 1, 0), renamings("Ann", 3, 1)].iter().all(Vec::is_empty));
 }
 
 #[test]

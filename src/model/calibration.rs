@@ -22,7 +22,7 @@ const MOST_PROBES: usize = 1000;
 pub enum Basis {
     /// The gallery's own people, each held out in turn as a stranger.
     HeldOut,
-    /// Too few people, or most of them under two names: a value measured on public sets, tightened by the people that there are.
+    /// Too few people, or most under two names: a value measured on public sets, tightened by the people there are.
     PublicSets,
     /// Too few people: the background faces as strangers, tightened by the people that there are.
     Background,
