@@ -144,7 +144,8 @@ impl Calibration {
         .map(|threshold| threshold.max(floor.unwrap_or(0.0)));
 
         let ceiling = if basis == Basis::PublicSets { public_threshold(0.5, 1.0) } else { f32::MAX };
-        let doubts = Doubt::among(all.known().chain(suspects).chain(&misfiled), data, naming.min(ceiling));
+        let doubts =
+            Doubt::among(&Vec::from_iter(all.known().chain(suspects).chain(&misfiled)), data, naming.min(ceiling));
         Self { naming, verifying, basis, doubts, scores: all }
     }
 }

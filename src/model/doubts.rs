@@ -26,15 +26,22 @@ pub struct Doubt {
 
 impl Doubt {
     /// Those of these held-out photos that would get someone else's name, each once.
-    pub(super) fn among<'a>(outcomes: impl Iterator<Item = &'a Outcome>, data: &Dataset, threshold: f32) -> Vec<Self> {
-        let mistaken = outcomes.filter(|outcome| outcome.named(threshold).is_some_and(|name| name != outcome.person));
+    pub(super) fn among(outcomes: &[&Outcome], data: &Dataset, threshold: f32) -> Vec<Self> {
+        let mistaken = outcomes.iter().filter(|one| one.named(threshold).is_some_and(|name| name != one.person));
         let mistaken: BTreeMap<usize, usize> = mistaken.map(|outcome| (outcome.photo, outcome.nearest)).collect();
-        // Where two people look like each other, it is the one with fewer photos who is astray.
-        let pairs = BTreeSet::from_iter(mistaken.iter().map(|(&photo, &other)| (data.labels[photo], other)));
+        let at_home = outcomes.iter().filter(|one| one.own.is_some_and(|(_, distance)| distance <= threshold));
+        let at_home: BTreeSet<usize> = at_home.map(|outcome| outcome.photo).collect();
         let mut sizes = vec![0; data.people.len()];
         data.labels.iter().for_each(|&person| sizes[person] += 1);
+        // A photo that fits its own person too is in no doubt if the other is to blame: by a photo that does not fit
+        // them, or by being a smaller second card of the same person.
+        let to_blame = |&(&photo, &other): &(&usize, &usize)| {
+            !at_home.contains(&photo) || sizes[data.labels[photo]] < sizes[other]
+        };
+        let excused: BTreeSet<_> =
+            mistaken.iter().filter(to_blame).map(|(&photo, &other)| (other, data.labels[photo])).collect();
         let is_astray = |&(photo, other): &(usize, usize)| {
-            sizes[other] >= sizes[data.labels[photo]] || !pairs.contains(&(other, data.labels[photo]))
+            !at_home.contains(&photo) || !excused.contains(&(data.labels[photo], other))
         };
         let doubt = |(photo, other): (usize, usize)| Self {
             id: data.gallery.photos()[photo].record.key(),

@@ -149,7 +149,8 @@ fn a_mislabelled_photo_is_doubted() {
     let mut photos = drawn_gallery(0..9, 4).photos().to_vec();
     photos[0].person = "p5".into();
     let model = Gallery::of(photos.clone()).unwrap().train(&Settings::default(), &background()).unwrap();
-    assert!(model.doubts().unwrap().iter().any(|doubt| doubt.id == photos[0].record.key() && doubt.looks_like == "p0"));
+    let doubts: Vec<_> = model.doubts().unwrap().iter().map(|doubt| (doubt.id.clone(), &*doubt.looks_like)).collect();
+    assert_eq!(doubts, [(photos[0].record.key(), "p0")]);
 }
 
 #[test]
